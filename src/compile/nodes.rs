@@ -3,7 +3,9 @@
 use indexmap::IndexSet;
 
 use crate::{
-    plan::{Action, Expression, Operation, Operator, Slot, SlotName, Statement},
+    plan::{
+        Action, Builtin, Expression, FieldId, Operation, Operator, Slot, SlotName, Statement, Step,
+    },
     source::Span,
 };
 
@@ -18,6 +20,24 @@ pub fn whole(number: i64, span: Span) -> Expression {
 pub fn binary(left: Expression, operator: Operator, right: Expression, span: Span) -> Expression {
     let operation = Operation::Operators(Box::new(left), vec![(operator, right)]);
     Expression::new(operation, span)
+}
+
+pub fn builtin(builtin: Builtin, arguments: Vec<Expression>, span: Span) -> Expression {
+    Expression::new(Operation::Builtin(builtin, arguments), span)
+}
+
+pub fn field(record: Expression, field: FieldId) -> Expression {
+    let span = record.span;
+    Expression::new(
+        Operation::Part(Box::new(record), Box::new(Step::Field(field))),
+        span,
+    )
+}
+
+pub fn item(list: Expression, place: i64) -> Expression {
+    let span = list.span;
+    let step = Step::Index(whole(place, span));
+    Expression::new(Operation::Part(Box::new(list), Box::new(step)), span)
 }
 
 pub fn set(slot: Slot, value: Expression, span: Span) -> Statement {

@@ -31,14 +31,16 @@ const FUNCTION: Parameter = required("f", Kind::Function);
 const SEVERAL: Parameter = required("a", Kind::Variadic);
 
 macro_rules! builtins {
-    ($($topic:ident { $($variant:ident $name:literal $parameters:tt $doc:literal $example:literal;)* })*) => {
+    ($($topic:ident { $($variant:ident $name:literal $parameters:tt $doc:literal $example:literal;)* })*
+     ; $($(#[$meaning:meta])* $own:ident $own_name:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Builtin {
             $($(#[doc = $doc] $variant,)*)*
+            $($(#[$meaning])* $own,)*
         }
 
         impl Builtin {
-            /// In the order of the reference page.
+            /// Those that a script can call, in the order of the reference page.
             pub const ALL: &'static [Builtin] = &[$($(Builtin::$variant,)*)*];
 
             pub fn declaration(self) -> &'static Declaration {
@@ -48,7 +50,13 @@ macro_rules! builtins {
                     doc: $doc,
                     example: $example,
                     topic: Topic::$topic,
-                },)*)*];
+                },)*)* $(Declaration {
+                    name: $own_name,
+                    parameters: &[],
+                    doc: "",
+                    example: "",
+                    topic: Topic::Pools,
+                },)*];
                 &DECLARATIONS[self as usize]
             }
         }
@@ -60,13 +68,14 @@ impl Builtin {
     pub fn takes_pool(self, place: usize, arguments: usize) -> bool {
         use Builtin::*;
         match self {
-            Pool => true,
+            Pool | Pack => true,
+            SweepFaces | SweepMembers => place >= 2,
             Max | Min => arguments == 1,
             Without | PairOff => place < 2,
             Draw => place == 1,
             Sum | Size | Count | Any | All | Keep | Each | Highest | Lowest | DropHighest
             | DropLowest | Middle | Sorted | Unique | Sets | Straight | Fold | Subsets | Take
-            | Skip | Choose | Best => place == 0,
+            | Skip | Choose | Best | Window | Filled => place == 0,
             _ => false,
         }
     }
@@ -263,4 +272,19 @@ builtins! {
             "Stops the script with this message, if there is any chance of getting here."
             "fn save(needed) = if needed in 2..6 { d6 >= needed } else { fail(\"No save needs {needed}+\") }\nsave(3)";
     }
+    // Only the compiler writes the rest.
+    ;
+    /// A list of its arguments, in which a pool stays a pool.
+    Pack "pack";
+    /// `(start, step, pool)`: as `fold`, but with the state in a list. That is empty, and nothing
+    /// is asked of the pool, unless a sweep is the quick way.
+    SweepMembers "sweep_members";
+    /// `(start, step, faces, only_presence, pool, perhaps another)`: the same, with a call of
+    /// `step(state, face, n, perhaps another)` for each of a list of faces, even if none shows it.
+    SweepFaces "sweep_faces";
+    /// `(pool, places)`: the pool of the members at a range of places from the highest. It is empty
+    /// unless they are sure to be there, and to be numbers.
+    Window "window";
+    /// 1 for a pool or list that has a member, else 0.
+    Filled "filled";
 }

@@ -11,6 +11,16 @@ impl Expression {
         }
     }
 
+    /// The two operands and the operator, if there are no more.
+    pub fn binary(&self) -> Option<(&Expression, Operator, &Expression)> {
+        match &self.operation {
+            Operation::Operators(first, rest) if let [(operator, second)] = &rest[..] => {
+                Some((first, *operator, second))
+            }
+            _ => None,
+        }
+    }
+
     /// Whether it only adds and subtracts.
     pub fn is_sum(&self) -> bool {
         let is_sign =

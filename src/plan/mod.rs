@@ -61,6 +61,8 @@ pub struct Function {
     pub costly: bool,
     /// The same rule as a loop, for when its calls of itself have no bottom.
     pub as_loop: Option<FunctionId>,
+    /// It is such a loop, and carries no tally, so it is quicker than the recursion too.
+    pub is_plain_loop: bool,
 }
 
 impl Function {
@@ -76,6 +78,7 @@ impl Function {
             demands: Vec::new(),
             costly: false,
             as_loop: None,
+            is_plain_loop: false,
         }
     }
 }

@@ -268,7 +268,10 @@ fn own_work(operation: &Operation) -> u32 {
             COSTLY
         }
         Operation::Builtin(Flip, _) => COSTLY,
-        Operation::Builtin(Abs | Floor | Ceil | Round | Clamp | Max | Min | Sum | Size, _) => 3,
+        Operation::Builtin(
+            Abs | Floor | Ceil | Round | Clamp | Max | Min | Sum | Size | Filled,
+            _,
+        ) => 3,
         Operation::Builtin(..) | Operation::Block(..) => 30,
         _ => 1,
     }

@@ -22,7 +22,11 @@ pub(super) fn is_simple(operation: &Operation) -> bool {
         Builtin(self::Builtin::Max | self::Builtin::Min, arguments) => arguments.len() == 2,
         Builtin(builtin, _) => matches!(
             builtin,
-            self::Builtin::Abs | self::Builtin::Clamp | self::Builtin::Size | self::Builtin::Sum
+            self::Builtin::Abs
+                | self::Builtin::Clamp
+                | self::Builtin::Size
+                | self::Builtin::Filled
+                | self::Builtin::Sum
         ),
         _ => false,
     }

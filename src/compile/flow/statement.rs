@@ -14,9 +14,19 @@ impl Analysis {
 
     /// Reads an expression before what is live, and gives the slots that it reads last.
     fn read(&mut self, expression: &mut Expression, as_pool: bool, live: &mut Live) -> Vec<Slot> {
+        self.read_by(Live::then, expression, as_pool, live)
+    }
+
+    fn read_by(
+        &mut self,
+        add: fn(&mut Live, &Live),
+        expression: &mut Expression,
+        as_pool: bool,
+        live: &mut Live,
+    ) -> Vec<Slot> {
         let reads = self.expression(expression, as_pool);
         let last = reads.slots().filter(|&slot| !live.has(slot)).collect();
-        live.then(&reads);
+        add(live, &reads);
         // States differ in something that is live, so one that reads it all never repeats itself.
         let repeats = |memo: &Memo| memo.slots.is_empty() || memo.slots.len() < live.0.len();
         if let Some(memo) = expression.memo.take().filter(|_| !self.surveying) {
@@ -31,7 +41,10 @@ impl Analysis {
             Action::Set(slot, value) => {
                 flow.demand = live.get(*slot);
                 let wanted = live.0.remove(slot).is_some();
-                flow.dead = self.read(value, flow.demand.as_pool || self.surveying, live);
+                // A value that nothing reads is worked out only for the errors that it may hold.
+                // A copy of a roll shows those as well, so the roll can still wait for a later read.
+                let add = if wanted { Live::then } else { Live::or };
+                flow.dead = self.read_by(add, value, flow.demand.as_pool || self.surveying, live);
                 flow.forgets = !wanted || !flow.dead.is_empty();
                 flow.dead.retain(|dead| dead != slot);
                 flow.dead.extend((!wanted).then_some(*slot));

@@ -59,24 +59,26 @@ fn short_call<'a>(
         return None;
     };
     let Function { body, span, .. } = &functions[*function];
-    let is_plain_closure = |inner: FunctionId| is_leaf(&functions[inner].body, &|_| false);
+    let is_plain_closure = |inner: FunctionId| is_short_leaf(&functions[inner].body, &|_| false);
     let suits = !arguments.is_empty()
         && span.source == call.span.source
-        && is_leaf(body, &is_plain_closure);
+        && is_short_leaf(body, &is_plain_closure);
     suits.then_some((body, arguments))
 }
 
-/// Whether a body is short, passes no arguments, and makes only function values that are allowed.
-fn is_leaf(body: &Expression, is_allowed: &dyn Fn(FunctionId) -> bool) -> bool {
+fn is_short_leaf(body: &Expression, is_allowed: &dyn Fn(FunctionId) -> bool) -> bool {
+    is_short(body, MOST_NODES) && is_leaf(body, is_allowed)
+}
+
+/// Whether a body passes no arguments, and makes only function values that are allowed.
+pub fn is_leaf(body: &Expression, is_allowed: &dyn Fn(FunctionId) -> bool) -> bool {
     let leads_on = |part: &Expression| match &part.operation {
         Operation::Closure(inner, _) => !is_allowed(*inner),
         Operation::Call(_, arguments) => !arguments.is_empty(),
         _ => false,
     };
     // A body is `Nothing` while it is being rewritten.
-    !matches!(body.operation, Operation::Nothing)
-        && is_short(body, MOST_NODES)
-        && !holds(body, leads_on)
+    !matches!(body.operation, Operation::Nothing) && !holds(body, leads_on)
 }
 
 /// A body with each parameter replaced. An argument that is no name must be a count or a number,

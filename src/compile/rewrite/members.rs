@@ -1,105 +1,190 @@
-//! A loop over the dice of a pool that only adds something up becomes `sum(each(pool, …))`, which
-//! needs no list of the rolls.
+//! A loop that only adds something up over the dice of a pool needs no list of the rolls.
+//!
+//! Over `sorted(pool)` it becomes `sum(each(pool, …))`. So does one that reads `sorted(pool)[i]`
+//! for a range of places, and one that reads two pools in that way becomes `sum(pair_off(…))`.
 
 use indexmap::IndexSet;
 
-use super::frame::{Frame, Mentions};
+use super::{
+    frame::{Frame, Mentions},
+    rounds::{Round, Surroundings, function_of, named, unless_empty},
+};
 use crate::{
-    compile::nodes::{after, binary, local, own_frame, set, whole},
-    plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
+    compile::nodes::{after, binary, builtin, field, local, set, whole},
+    plan::{
+        Action, Builtin, Expression, FieldId, Function, Operation, Operator, Slot, Statement, Step,
+    },
 };
 
-pub fn sum_up(body: &mut Expression, frame: &Frame, functions: &mut Vec<Function>) {
-    let mut mentions = None;
-    body.each_action(&mut |action| {
-        if mentions.is_none() && over_pool(action).is_some() {
-            mentions = Some(Mentions::of(body));
-        }
-    });
-    let Some(mentions) = mentions else { return };
-    body.change_statements(&mut |statements, _| {
-        for Statement { action, span, .. } in statements {
-            let Some((member, pool, round)) = over_pool(action) else {
-                continue;
-            };
-            let Some(tally) = sole_tally(round, &mentions) else {
-                continue;
-            };
-            let (span, builtin) = (*span, |builtin, arguments| {
-                Expression::new(Operation::Builtin(builtin, arguments), *span)
-            });
-            let round = [set(tally, whole(0, span), span)]
-                .into_iter()
-                .chain(round.iter().cloned());
-            let gain = function_of(
-                member,
-                after(round.collect(), local(tally, span), span),
-                frame,
-                functions,
-            );
-            let gains = builtin(
-                Builtin::Sum,
-                vec![builtin(Builtin::Each, vec![pool.clone(), gain])],
-            );
-            *action = Action::Set(
-                tally,
-                binary(local(tally, span), Operator::Add, gains, span),
-            );
-        }
-    });
-}
-
-/// The member's slot, the pool and the body, for `for member in sorted(pool)` with no loop in it.
-fn over_pool(action: &Action) -> Option<(Slot, &Expression, &[Statement])> {
-    let Action::For { slot, list, body } = action else {
-        return None;
-    };
-    let Operation::Builtin(Builtin::Sorted, arguments) = &list.operation else {
-        return None;
-    };
-    let mut is_plain = true;
-    for statement in body {
-        statement
-            .action
-            .walk(&mut |action| is_plain &= matches!(action, Action::Set(..) | Action::Branch(..)));
-    }
-    is_plain.then_some((*slot, &arguments[0], body))
-}
-
-/// The one outer variable that a round changes, if it only adds to it.
-fn sole_tally(round: &[Statement], everywhere: &Mentions) -> Option<Slot> {
-    let block = after(
-        round.to_vec(),
-        whole(0, round.first()?.span),
-        round.first()?.span,
-    );
-    let (inside, mut outer, mut only_adds) = (Mentions::of(&block), IndexSet::new(), true);
-    block.each_action(&mut |action| {
-        if let Action::Set(slot, value) = action
-            && everywhere.writes(*slot) > inside.writes(*slot)
-        {
-            outer.insert(*slot);
-            only_adds &= value.adds_to(*slot) && inside.reads(*slot) == inside.writes(*slot);
-        }
-    });
-    outer
-        .first()
-        .copied()
-        .filter(|_| only_adds && outer.len() == 1)
-}
-
-/// A function value of one parameter, which captures the slots that its body reads and does not set.
-fn function_of(
-    parameter: Slot,
-    mut body: Expression,
-    frame: &Frame,
+pub fn sum_up(
+    body: &mut Expression,
+    frame: &mut Frame,
     functions: &mut Vec<Function>,
-) -> Expression {
-    let ((inputs, names), span) = (own_frame(&mut body, &[parameter], frame.names), body.span);
-    let captures = inputs[1..].to_vec();
-    functions.push(Function {
-        captures: captures.len(),
-        ..Function::new(span, 1, names, body)
+    fields: &mut Vec<String>,
+) {
+    let Some(around) = Surroundings::of(body) else {
+        return;
+    };
+    let mut summer = Summer {
+        around,
+        frame,
+        functions,
+        fields,
+    };
+    body.change_statements(&mut |statements, _| {
+        for mut statement in std::mem::take(statements) {
+            if summer.statement(&mut statement, statements).is_none() {
+                statements.push(statement);
+            }
+        }
     });
-    Expression::new(Operation::Closure(functions.len() - 1, captures), span)
+}
+
+struct Summer<'s, 'f> {
+    around: Surroundings,
+    frame: &'s mut Frame<'f>,
+    functions: &'s mut Vec<Function>,
+    fields: &'s mut Vec<String>,
+}
+
+impl Summer<'_, '_> {
+    /// `None` if the statement is no such loop.
+    fn statement(&mut self, statement: &mut Statement, out: &mut Vec<Statement>) -> Option<()> {
+        let span = statement.span;
+        let Action::For { slot, list, body } = &mut statement.action else {
+            return None;
+        };
+        let mut round = is_plain(body)
+            .then(|| Round::of(body, &self.around))?
+            .filter(Round::only_adds)?;
+        if let Some(members) = self.around.members(list) {
+            // `each` would keep the order of a sorted list, which takes listing it.
+            let pool = match list.local() {
+                Some(_) => builtin(Builtin::Pool, vec![members.clone()], span),
+                None => members.clone(),
+            };
+            out.extend(self.add_up(round, &[*slot], vec![pool]));
+            return Some(());
+        }
+        let pools = self.pools_by_place(&mut round, *slot)?;
+        let (places, mut windows) = (named(list, self.frame, out), Vec::new());
+        for &(pool, window) in &pools {
+            let arguments = vec![local(pool, span), local(places, span)];
+            out.push(set(window, builtin(Builtin::Window, arguments, span), span));
+            windows.push(window);
+        }
+        let pools = windows.iter().map(|&window| local(window, span)).collect();
+        let quick = self.add_up(round, &windows, pools);
+        out.push(unless_empty(&windows, statement.clone(), quick, span));
+        Some(())
+    }
+
+    /// The one or two pools, if a round reads its item only as a place in them. Each comes with a
+    /// new slot, which the round then reads for the member at that place.
+    fn pools_by_place(&mut self, round: &mut Round, item: Slot) -> Option<Vec<(Slot, Slot)>> {
+        let pool_at_place = |part: &Expression| match &part.operation {
+            Operation::Part(list, step) if let Step::Index(index) = &**step => self
+                .around
+                .members(list)?
+                .local()
+                .filter(|_| index.local() == Some(item)),
+            _ => None,
+        };
+        let mut reads = Vec::new();
+        round
+            .body
+            .walk(&mut |part| reads.extend(pool_at_place(part)));
+        let (inside, pools) = (
+            Mentions::of(&round.body),
+            IndexSet::<Slot>::from_iter(reads.clone()),
+        );
+        if !(1..=2).contains(&pools.len())
+            || inside.reads(item) != reads.len()
+            || pools.iter().any(|&pool| inside.writes(pool) > 0)
+        {
+            return None;
+        }
+        let slots: Vec<Slot> = pools.iter().map(|_| self.frame.add(None)).collect();
+        round.body.change_parts(&mut |part| {
+            if let Some(place) = pool_at_place(part).and_then(|pool| pools.get_index_of(&pool)) {
+                part.operation = Operation::Local(slots[place]);
+            }
+        });
+        Some(pools.into_iter().zip(slots).collect())
+    }
+
+    /// Adds what the round gains over the members of a pool, or the pairs of two.
+    fn add_up(
+        &mut self,
+        round: Round,
+        members: &[Slot],
+        mut pools: Vec<Expression>,
+    ) -> Vec<Statement> {
+        let (span, tallies) = (round.body.span, round.wanted(&self.around));
+        let add = |tally, gain| {
+            set(
+                tally,
+                binary(local(tally, span), Operator::Add, gain, span),
+                span,
+            )
+        };
+        // Several tallies are added as the fields of one record.
+        let first_field = self.fields.len() as FieldId;
+        let gain = match tallies[..] {
+            [tally] => local(tally, span),
+            _ => {
+                let name = |&tally: &Slot| self.frame.names[tally].clone().unwrap_or_default();
+                self.fields.extend(tallies.iter().map(name));
+                let values = tallies.iter().map(|&tally| local(tally, span));
+                Expression::new(
+                    Operation::Record((first_field..).zip(values).collect()),
+                    span,
+                )
+            }
+        };
+        let zeros = round
+            .changes
+            .keys()
+            .map(|&tally| set(tally, whole(0, span), span));
+        let mut statements: Vec<Statement> = zeros.collect();
+        statements.extend(round.into_statements());
+        let gain = function_of(
+            members,
+            after(statements, gain, span),
+            self.frame,
+            self.functions,
+        );
+        let over = if pools.len() == 1 {
+            Builtin::Each
+        } else {
+            Builtin::PairOff
+        };
+        pools.push(gain);
+        let gains = builtin(Builtin::Sum, vec![builtin(over, pools, span)], span);
+        if let [tally] = tallies[..] {
+            return vec![add(tally, gains)];
+        }
+        let record = self.frame.add(None);
+        let additions = (tallies.iter().zip(first_field..))
+            .map(|(&tally, id)| add(tally, field(local(record, span), id)));
+        [set(record, gains, span)]
+            .into_iter()
+            .chain(additions)
+            .collect()
+    }
+}
+
+/// Whether statements hold no loop, at any depth, and no `given` among themselves.
+fn is_plain(statements: &[Statement]) -> bool {
+    let mut is_plain = true;
+    for statement in statements {
+        statement.action.walk(&mut |action| {
+            is_plain &= matches!(action, Action::Set(..) | Action::Branch(..));
+            for expression in action.expressions() {
+                expression
+                    .each_action(&mut |inner| is_plain &= !matches!(inner, Action::For { .. }));
+            }
+        });
+    }
+    is_plain
 }

@@ -4,67 +4,87 @@
 //! time about in proportion to the plan.
 
 mod calls;
+mod copies;
 mod counts;
+mod emptiness;
 mod frame;
 mod margins;
 mod members;
 mod opposed;
 mod records;
 mod recursion;
+mod rounds;
+mod sweeps;
+mod symbols;
 mod tails;
 mod tallies;
+mod updates;
 
-use crate::plan::{Expression, Function, Operation, Plan};
+use crate::plan::{Expression, Function, FunctionId, Plan};
 use frame::Frame;
 
 pub fn simplify(mut plan: Plan) -> Plan {
     let used = plan.used_functions();
+    // A function is written out at its call as the script has it, before it is itself rewritten.
+    if !plan.fields.is_empty() {
+        each_body(&mut plan, &used, |body, frame, functions, _| {
+            updates::inline(body, frame, functions)
+        });
+    }
+    each_body(&mut plan, &used, simplify_body);
+    for id in used {
+        if let Some(looped) = recursion::as_loop(id, &plan.functions[id]) {
+            plan.functions[id].as_loop = Some(plan.functions.len());
+            plan.functions.push(looped);
+        }
+    }
+    plan
+}
+
+type Pass = fn(&mut Expression, &mut Frame, &mut Vec<Function>, &mut Vec<String>);
+
+/// Runs a pass over these functions, and then over the top level.
+fn each_body(plan: &mut Plan, used: &[FunctionId], pass: Pass) {
     let Plan {
         functions,
         items,
         slots,
         fields,
         ..
-    } = &mut plan;
-    for id in used {
+    } = plan;
+    for &id in used {
         let function = &mut functions[id];
-        let nothing = Expression::new(Operation::Nothing, function.span);
-        let mut body = std::mem::replace(&mut function.body, nothing);
-        let (mut names, parameters) = (std::mem::take(&mut function.slots), function.parameters);
+        let (mut body, mut names) = (function.body.take(), std::mem::take(&mut function.slots));
         let mut frame = Frame {
             names: &mut names,
-            parameters,
+            parameters: function.parameters,
         };
-        simplify_body(&mut body, &mut frame, functions, fields);
+        pass(&mut body, &mut frame, functions, fields);
         (functions[id].body, functions[id].slots) = (body, names);
-        if let Some(looped) = recursion::as_loop(id, &functions[id]) {
-            functions[id].as_loop = Some(functions.len());
-            functions.push(looped);
-        }
     }
     let mut frame = Frame {
         names: slots,
         parameters: 0,
     };
     for item in items {
-        item.each_expression(&mut |expression| {
-            simplify_body(expression, &mut frame, functions, fields)
-        });
+        item.each_expression(&mut |expression| pass(expression, &mut frame, functions, fields));
     }
-    plan
 }
 
 fn simplify_body(
     body: &mut Expression,
     frame: &mut Frame,
     functions: &mut Vec<Function>,
-    fields: &[String],
+    fields: &mut Vec<String>,
 ) {
     if !fields.is_empty() {
         records::split_records(body, frame, fields);
+        symbols::merge(body);
     }
-    members::sum_up(body, frame, functions);
     calls::inline(body, frame, functions);
+    members::sum_up(body, frame, functions, fields);
+    sweeps::offer(body, frame, functions);
+    emptiness::coarsen(body);
     counts::gather(body);
     margins::merge(body, frame);
     tallies::merge(body, frame);

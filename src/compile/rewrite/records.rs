@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::frame::Frame;
+use super::{copies, frame::Frame};
 use crate::{
-    compile::nodes::{local, set, whole},
+    compile::nodes::{self, after, local, set, whole},
     plan::{Action, Expression, FieldId, Operation, Slot, Statement, Step},
 };
 
@@ -21,9 +21,10 @@ const MOST_FIELDS: usize = 16;
 #[derive(Default)]
 struct Uses {
     changed_fields: Vec<FieldId>,
-    /// The fields that are read, or written in place.
-    other_fields: Vec<FieldId>,
-    is_written: bool,
+    read_fields: Vec<FieldId>,
+    /// The fields of the records that are written in place.
+    written_fields: Vec<FieldId>,
+
     /// Reads of the whole, each of which would have to put it together again.
     whole_reads: isize,
     /// Assignments of something that is not a record written in place.
@@ -32,7 +33,7 @@ struct Uses {
 }
 
 /// The record and the field, if an expression reads or replaces a field of a local name.
-fn field_of(expression: &Expression) -> Option<(Slot, FieldId)> {
+pub fn field_of(expression: &Expression) -> Option<(Slot, FieldId)> {
     match &expression.operation {
         Operation::Part(whole, step) | Operation::With(whole, step, _)
             if let Step::Field(field) = **step =>
@@ -60,7 +61,7 @@ fn uses(body: &Expression) -> BTreeMap<Slot, Uses> {
         Operation::Part(..) if let Some((slot, field)) = field_of(expression) => {
             let uses = uses.entry(slot).or_default();
             uses.whole_reads -= 1;
-            uses.other_fields.push(field);
+            uses.read_fields.push(field);
         }
         _ => {}
     });
@@ -75,8 +76,7 @@ fn uses(body: &Expression) -> BTreeMap<Slot, Uses> {
                 uses.changed_fields.push(field);
             }
             (Operation::Record(fields), _) => {
-                uses.is_written = true;
-                uses.other_fields
+                uses.written_fields
                     .extend(fields.iter().map(|&(field, _)| field));
             }
             _ => uses.other_values += 1,
@@ -85,23 +85,48 @@ fn uses(body: &Expression) -> BTreeMap<Slot, Uses> {
     uses
 }
 
+/// Names a record that is written in place and read at once, so that it too can be taken apart.
+fn name_record(part: &mut Expression, frame: &mut Frame) {
+    let Operation::Part(record, step) = &mut part.operation else {
+        return;
+    };
+    let (Step::Field(field), mut inner) = (&**step, &mut **record) else {
+        return;
+    };
+    let (field, span) = (*field, part.span);
+    while matches!(inner.operation, Operation::Block(..)) {
+        let Some(result) = inner.parts_mut().pop() else {
+            return;
+        };
+        inner = result;
+    }
+    if matches!(&inner.operation, Operation::Record(fields) if fields.len() > 1) {
+        let slot = frame.add(None);
+        let read = nodes::field(local(slot, span), field);
+        *inner = after(vec![set(slot, inner.take(), span)], read, span);
+        part.operation = record.take().operation;
+    }
+}
+
 pub fn split_records(body: &mut Expression, frame: &mut Frame, field_names: &[String]) {
+    body.change_parts(&mut |part| name_record(part, frame));
     let mut split = Split {
         slots: BTreeMap::new(),
-        gone: BTreeSet::new(),
+        gone: BTreeMap::new(),
         frame,
     };
     for (slot, mut uses) in uses(body) {
         if uses.whole_reads > 1 || uses.other_values > 1 || uses.captured {
             continue;
         }
-        if uses.is_written
+        let all_fields = uses.read_fields.iter().chain(&uses.written_fields);
+        if !uses.written_fields.is_empty()
             && uses.whole_reads == 0
             && uses.other_values == 0
-            && uses.other_fields.iter().unique().count() <= MOST_FIELDS
+            && all_fields.clone().unique().count() <= MOST_FIELDS
         {
-            split.gone.insert(slot);
-            uses.changed_fields.append(&mut uses.other_fields);
+            uses.changed_fields.extend(all_fields);
+            split.gone.insert(slot, uses.read_fields);
         }
         for field in uses.changed_fields {
             let name = |record: &String| format!("{record}.{}", field_names[field as usize]);
@@ -114,6 +139,8 @@ pub fn split_records(body: &mut Expression, frame: &mut Frame, field_names: &[St
     }
     if !split.slots.is_empty() {
         split.expression(body);
+        let fields: BTreeSet<Slot> = split.slots.into_values().collect();
+        copies::remove(body, |slot| fields.contains(&slot));
     }
 }
 
@@ -131,8 +158,8 @@ fn as_field(value: Expression) -> Expression {
 struct Split<'s, 'f> {
     /// The new slot for each field that gets one.
     slots: BTreeMap<(Slot, FieldId), Slot>,
-    /// The records whose own slots are no longer used.
-    gone: BTreeSet<Slot>,
+    /// The records whose own slots are no longer used, each with the fields that are read.
+    gone: BTreeMap<Slot, Vec<FieldId>>,
     frame: &'s mut Frame<'f>,
 }
 
@@ -202,11 +229,14 @@ impl Split<'_, '_> {
                         operation: Operation::Record(written),
                         ..
                     },
-                ) if self.gone.contains(&record) => {
+                ) if let Some(read) = self.gone.get(&record) => {
                     let mut values: BTreeMap<_, _> = written.into_iter().collect();
                     let mut value = |field| values.remove(&field).map_or(whole(0, span), as_field);
-                    let values = self
+                    // The unread ones go first, where `flow` lets them share a roll that another reads.
+                    let (unread, read): (Vec<_>, Vec<_>) = self
                         .fields(record)
+                        .partition(|(field, _)| !read.contains(field));
+                    let values = (unread.into_iter().chain(read))
                         .map(|(field, slot)| (slot, value(field)))
                         .collect();
                     self.frame.set_together(values, statements);
@@ -214,11 +244,7 @@ impl Split<'_, '_> {
                 Action::Set(record, _) => {
                     statements.push(statement);
                     statements.extend(self.fields(record).map(|(field, slot)| {
-                        let part = Operation::Part(
-                            Box::new(local(record, span)),
-                            Box::new(Step::Field(field)),
-                        );
-                        set(slot, Expression::new(part, span), span)
+                        set(slot, nodes::field(local(record, span), field), span)
                     }));
                 }
                 _ => statements.push(statement),

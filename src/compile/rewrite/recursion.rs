@@ -71,5 +71,8 @@ pub fn as_loop(id: FunctionId, function: &Function) -> Option<Function> {
         Statement::new(action, span),
     ];
     let body = after(statements, local(result, span), span);
-    (!recurses(&body)).then(|| Function::new(function.span, function.parameters, names, body))
+    (!recurses(&body)).then(|| Function {
+        is_plain_loop: !adds,
+        ..Function::new(function.span, function.parameters, names, body)
+    })
 }

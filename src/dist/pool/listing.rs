@@ -68,10 +68,11 @@ pub fn solve(question: &Question, step: Step, budget: &Budget) -> Result<Outcome
         for reader in &question.readers {
             memory.clear();
             memory.extend(reader.start());
-            for (face, copies) in
-                side_by_side(&streams[reader.inputs[0]], &streams[reader.inputs[1]])
-            {
-                reader.feed(&mut memory, face, copies, step)?;
+            let mut faces = side_by_side(&streams[reader.inputs[0]], &streams[reader.inputs[1]]);
+            let feed = |(face, copies)| reader.feed(&mut memory, face, copies, step);
+            match reader.reads(false) {
+                true => faces.try_for_each(feed)?,
+                false => faces.collect_vec().into_iter().rev().try_for_each(feed)?,
             }
             reader.answer(&memory, &mut answers);
         }

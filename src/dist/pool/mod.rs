@@ -122,13 +122,18 @@ pub enum Reading {
     SetScores(Stream, Vec<i64>),
     /// Highest against highest until one runs out: the sum of `scores[x * faces + y]`.
     Pairs(Stream, Stream, Vec<i64>),
-    /// A state that starts as 0 and takes a [`Step`] for each face that shows, highest first.
-    Fold(Stream, usize),
+    /// A state that starts as 0 and takes a [`Step`] for each face that shows in either stream. It
+    /// may take one for any other face too.
+    Fold {
+        streams: [Stream; 2],
+        id: usize,
+        upward: bool,
+    },
 }
 
-/// Gives a fold's next state from its id, its state, a face and the copies of that face, or `None`
-/// to abandon the work. It is asked only about steps that can happen, and may be asked again.
-pub type Step<'a> = &'a mut dyn FnMut(usize, i64, usize, u64) -> Option<i64>;
+/// Gives a fold's next state from its id, its state, a face and its copies in each stream, or
+/// `None` to abandon the work. It is asked only about steps that can happen, and may be asked again.
+pub type Step<'a> = &'a mut dyn FnMut(usize, i64, usize, [u64; 2]) -> Option<i64>;
 
 /// The readings' results, in order. A list is preceded by how many numbers it holds.
 pub type Answers = SmallVec<[i64; 4]>;

@@ -171,8 +171,10 @@ impl<'a> Question<'a> {
             | Reading::Members(stream)
             | Reading::Straight(stream, _)
             | Reading::Sets(stream, _)
-            | Reading::SetScores(stream, _)
-            | Reading::Fold(stream, _) => [self.add(stream, None); 2],
+            | Reading::SetScores(stream, _) => [self.add(stream, None); 2],
+            Reading::Fold { streams, .. } => {
+                streams.each_ref().map(|stream| self.add(stream, None))
+            }
         }
     }
 

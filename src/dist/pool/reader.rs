@@ -16,7 +16,7 @@ const NO_FACE: i64 = -2;
 
 pub struct Reader<'a> {
     pub reading: &'a Reading,
-    /// The nodes that it reads: the same one twice, except for pairs.
+    /// The nodes that it reads: the same one twice, except for pairs and folds.
     pub inputs: [usize; 2],
     pub faces: usize,
 }
@@ -50,9 +50,13 @@ impl<'a> Reader<'a> {
         )
     }
 
-    /// Whether the faces may be fed lowest first.
-    pub fn reads_upward(&self) -> bool {
-        !matches!(self.reading, Reading::Pairs(..) | Reading::Fold(..))
+    /// Whether the faces may be fed lowest first, or else whether they may be fed highest first.
+    pub fn reads(&self, upward: bool) -> bool {
+        match self.reading {
+            Reading::Pairs(..) => !upward,
+            Reading::Fold { upward: wanted, .. } => upward == *wanted,
+            _ => true,
+        }
     }
 
     /// Takes in so many copies of a face from each input.
@@ -64,7 +68,8 @@ impl<'a> Reader<'a> {
         [copies, opposed]: [u64; 2],
         step: Step,
     ) -> Result<(), Failure> {
-        if copies == 0 && opposed == 0 {
+        // A fold that counts the faces it passes has fewer states if it is told of each at once.
+        if copies == 0 && opposed == 0 && !matches!(self.reading, Reading::Fold { .. }) {
             return Ok(());
         }
         let times = i64::try_from(copies).unwrap_or(i64::MAX);
@@ -98,8 +103,9 @@ impl<'a> Reader<'a> {
             Reading::Pairs(_, _, scores) => {
                 pairs::feed(memory, scores, self.faces, face, [copies, opposed]);
             }
-            Reading::Fold(_, id) => {
-                memory[0] = step(*id, memory[0], face, copies).ok_or(Failure::Abandoned)?;
+            Reading::Fold { id, .. } => {
+                memory[0] =
+                    step(*id, memory[0], face, [copies, opposed]).ok_or(Failure::Abandoned)?;
             }
         }
         Ok(())

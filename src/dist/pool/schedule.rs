@@ -56,12 +56,12 @@ pub struct Schedule {
 impl Schedule {
     /// The direction with fewer states, or `None` if neither will do.
     pub fn choose(question: &Question) -> Option<Self> {
+        let all_read = |upward| question.readers.iter().all(|reader| reader.reads(upward));
         let guesses = question.sizes_needed(false).len();
-        let goes_upward = question.readers.iter().all(Reader::reads_upward)
-            && question.sizes_needed(true).is_empty();
-        if guesses > 0 {
+        let goes_upward = all_read(true) && question.sizes_needed(true).is_empty();
+        if guesses > 0 || !all_read(false) {
             // A fold must not be shown what follows from a wrong guess.
-            let is_fold = |reader: &Reader| matches!(reader.reading, Reading::Fold(..));
+            let is_fold = |reader: &Reader| matches!(reader.reading, Reading::Fold { .. });
             let can_guess = guesses <= MOST_GUESSES && !question.readers.iter().any(is_fold);
             return (goes_upward || can_guess).then(|| Self::new(question, goes_upward))?;
         }

@@ -54,6 +54,7 @@ impl Evaluator<'_> {
             Count => self.counted(each(&|values| {
                 self.marks(&values[0], Mapping::Passes, &values[1])
             })?),
+            Filled => self.at_most_one(each(&|values| self.size(&values[0]))?),
             Any => self.some_marked(
                 each(&|values| self.marks(&values[0], Mapping::Passes, &values[1]))?,
                 true,
@@ -102,6 +103,12 @@ impl Evaluator<'_> {
                 other => self.spell(other),
             })
             .into()),
+            Pack => self
+                .checked(Value::list(values.iter().cloned()))
+                .map(Odds::Sure),
+            SweepMembers => self.sweep_members(values),
+            SweepFaces => self.sweep_faces(values),
+            Window => self.window(&values[0], &values[1]),
             Subsets | Fold | PairOff => remembered(&|| self.of_pool(builtin, values)),
             _ => self.of_pool(builtin, values),
         }

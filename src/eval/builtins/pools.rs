@@ -254,6 +254,21 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The lesser of 1 and the number of marks. That is all that a named pool is then asked, so its
+    /// states do not tell the other counts apart.
+    pub(super) fn at_most_one(&self, marks: Odds) -> Result<Odds> {
+        if let Odds::Sure(Value::Unrolled(pool)) = &marks
+            && let Some(some) = self.ask_for_some(pool)?
+        {
+            return Ok(some);
+        }
+        self.combine(
+            Operator::Cap,
+            &self.counted(marks)?,
+            &Value::Whole(1).into(),
+        )
+    }
+
     /// Whether some member is marked, or with `wanted` false, whether none is.
     pub(super) fn some_marked(&self, marks: Odds, wanted: bool) -> Result<Odds> {
         let operator = if wanted {
@@ -261,7 +276,7 @@ impl Evaluator<'_> {
         } else {
             Operator::LessOrEqual
         };
-        self.map(&self.counted(marks)?, |count| {
+        self.map(&self.at_most_one(marks)?, |count| {
             self.operate(operator, count, &Value::ZERO)
         })
     }

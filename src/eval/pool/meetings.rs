@@ -37,7 +37,11 @@ impl Unrolled {
 
 impl Evaluator<'_> {
     /// Two pools or lists, at least one unrolled, as parts of one roll.
-    fn side_by_side(&self, first: &Value, second: &Value) -> Result<Option<(Unrolled, Unrolled)>> {
+    pub(super) fn side_by_side(
+        &self,
+        first: &Value,
+        second: &Value,
+    ) -> Result<Option<(Unrolled, Unrolled)>> {
         let known = |value| {
             self.expect_members(value)
                 .map(|members| (!Holds::of(members).any(Holds::OPEN)).then_some(members))
@@ -77,7 +81,7 @@ impl Evaluator<'_> {
     }
 
     /// The streams of two pools of one roll, and all their faces.
-    fn streams(a: &Unrolled, b: &Unrolled) -> Option<(Stream, Stream, Value)> {
+    pub(super) fn streams(a: &Unrolled, b: &Unrolled) -> Option<(Stream, Stream, Value)> {
         Some((
             a.shape.stream()?.clone(),
             b.shape.stream()?.clone(),

@@ -4,6 +4,8 @@
 //! [`crate::dist::pool`] answers in one sweep over the faces.
 
 mod ask;
+mod folds;
+mod loops;
 mod mapping;
 mod meetings;
 mod readings;

@@ -3,6 +3,7 @@
 use dashu_int::UBig;
 use itertools::Itertools;
 
+use super::folds::Folds;
 use crate::{
     dist::pool::{self as sweep, Group, Reading},
     eval::value::{Ask, Emitter, Holds, Odds, Question, Shape, Source, Stream, Value, all_fields},
@@ -26,7 +27,8 @@ pub(super) enum Decoder {
     /// A count of each of these members.
     Counts(Vec<Value>),
     Sizes,
-    Fold,
+    /// With its number among the folds.
+    Fold(usize),
 }
 
 pub(super) struct Translation<'t> {
@@ -34,8 +36,7 @@ pub(super) struct Translation<'t> {
     pub faces: &'t [Value],
     pub groups: Vec<Group>,
     pub readings: Vec<Reading>,
-    /// The start and the function of each fold.
-    pub folds: Vec<(&'t Value, &'t Value)>,
+    pub folds: Folds<'t>,
     /// Some question has no answer for a roll that shows a tail.
     pub drops_tails: bool,
 }
@@ -233,8 +234,11 @@ impl<'t> Translation<'t> {
         let ranked_tails = tails_from.clone().filter(|_| ranks);
         self.drops_tails |= matches
             || ranks && tails_from.is_none()
-            || !matches!(question.ask, Ask::Total | Ask::Members);
-        let members = self.members(shape);
+            || !matches!(question.ask, Ask::Total | Ask::Some | Ask::Members);
+        let members = match question.ask {
+            Ask::Fold(_) => Vec::new(),
+            _ => self.members(shape),
+        };
         let Some(first) = shape.streams().next().map(|stream| self.stream(stream)) else {
             return Decoder::Whole;
         };
@@ -285,9 +289,26 @@ impl<'t> Translation<'t> {
                     Decoder::Whole,
                 )
             }
-            (Ask::Fold(start, function), ..) => {
-                self.folds.push((start, function));
-                (Reading::Fold(first, self.folds.len() - 1), Decoder::Fold)
+            (Ask::Fold(fold), ..) => {
+                let second = shape.streams().nth(1).map(|stream| self.stream(stream));
+                let id = self.folds.add(fold, 1 + usize::from(second.is_some()));
+                let streams = [first.clone(), second.unwrap_or(first)];
+                let upward = fold.is_upward();
+                (
+                    Reading::Fold {
+                        streams,
+                        id,
+                        upward,
+                    },
+                    Decoder::Fold(id),
+                )
+            }
+            (Ask::Some, ..) => {
+                let scores = members.iter().map(|member| member.small().unwrap_or(0));
+                (
+                    Reading::CappedTotal(first, scores.collect(), 1),
+                    Decoder::Whole,
+                )
             }
         };
         self.readings.push(reading);

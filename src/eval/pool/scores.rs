@@ -11,7 +11,7 @@ use crate::{
         evaluator::Evaluator,
         memo::Site,
         stop::Result,
-        value::{Ask, Odds, Question, Shape, Unrolled, Value, Values},
+        value::{Ask, Emitter, Holds, Odds, Question, Shape, Unrolled, Value, Values},
     },
     plan::{Expression, Operator},
 };
@@ -83,6 +83,16 @@ impl Evaluator<'_> {
         let count = || Ok(self.map_shape(&pool.shape, mapping, with)?.map(total));
         let question = self.answers.question(self, &pool.shape, &test, count)?;
         Ok(question.and_then(|question| pool.answer(&question).cloned()))
+    }
+
+    /// The lesser of 1 and the total of a named pool of marks, where that is worth asking for itself.
+    pub fn ask_for_some(&self, marks: &Unrolled) -> Result<Option<Odds>> {
+        let suits = marks.name != 0
+            && !marks.has_surplus()
+            && matches!(marks.shape.emitter, Emitter::Faces(_))
+            && !marks.shape.keys.holds().any(Holds::OPEN)
+            && marks.answer(&total(marks.shape.clone())).is_none();
+        suits.then(|| self.ask(marks, Ask::Some)).transpose()
     }
 
     fn net_question(&self, pool: &Unrolled, tests: &[Value]) -> Result<Option<Question>> {

@@ -9,7 +9,8 @@ use crate::{
         evaluator::Evaluator,
         stop::Result,
         value::{
-            Ask, Emitter, Form, Holds, Odds, Shape, Stream, Unrolled, Value, faces_of, union_of,
+            Ask, Emitter, Fold, Form, Holds, Odds, Shape, Stream, Unrolled, Value, faces_of,
+            union_of,
         },
     },
     plan::Operator,
@@ -173,10 +174,22 @@ impl Evaluator<'_> {
         start: &Value,
         function: &Value,
     ) -> Result<Option<Odds>> {
-        let fold = Ask::Fold(start.clone(), function.clone());
-        let sweeps = pool.shape.stream().is_some()
+        self.follow(
+            pool,
+            Fold {
+                start: start.clone(),
+                function: function.clone(),
+                faces: None,
+            },
+        )
+    }
+
+    /// The fold of the streams of a pool's recipe, if a sweep can follow it.
+    pub(super) fn follow(&self, pool: &Unrolled, fold: Fold) -> Result<Option<Odds>> {
+        let sweeps = (pool.shape.stream().is_some() || fold.faces.is_some())
             && !pool.has_surplus()
-            && !Holds::of([start, function]).any(Holds::IDENTITY);
+            && !Holds::of([&fold.start, &fold.function]).any(Holds::IDENTITY);
+        let fold = Ask::Fold(Rc::new(fold));
         if sweeps && self.can_fold(pool, &fold)? {
             self.ask(pool, fold).map(Some)
         } else {

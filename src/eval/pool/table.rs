@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 use num_traits::One;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-use super::readings::{Decoder, Translation};
+use super::{
+    folds::Folds,
+    readings::{Decoder, Translation},
+};
 use crate::{
     dist::pool::{self as sweep, Failure},
     eval::{
@@ -15,8 +17,8 @@ use crate::{
         evaluator::Evaluator,
         stop::{Result, Stop},
         value::{
-            Emitter, Holds, Odds, Open, Outcome, Question, Source, Stream, Term, Value, Values,
-            faces_of, sort_outcomes, union_of,
+            Emitter, Holds, Open, Outcome, Question, Source, Stream, Term, Value, Values, faces_of,
+            sort_outcomes, union_of,
         },
     },
     number::Rational,
@@ -47,7 +49,7 @@ fn standard(answer: Value) -> Value {
 }
 
 impl Evaluator<'_> {
-    /// `None` if a fold's function rolls.
+    /// `None` if a sweep cannot follow a fold, as when its function rolls.
     pub(super) fn work_out_table(
         &self,
         sources: &[Source],
@@ -84,7 +86,7 @@ impl Evaluator<'_> {
             faces,
             groups: Vec::new(),
             readings: Vec::new(),
-            folds: Vec::new(),
+            folds: Folds::default(),
             drops_tails: false,
         };
         let decoders = questions
@@ -97,30 +99,15 @@ impl Evaluator<'_> {
             .chain(translation.groups.iter().cloned())
             .collect_vec();
 
-        let mut states: Vec<IndexSet<Value, FxBuildHasher>> = translation
-            .folds
-            .iter()
-            .map(|(start, _)| [(*start).clone()].into_iter().collect())
-            .collect();
-        let (mut steps, mut failure) = (FxHashMap::default(), None);
-        let mut step = |fold: usize, state: i64, face: usize, copies: u64| {
-            *steps.entry((fold, state, face, copies)).or_insert_with(|| {
-                let arguments = [
-                    states[fold][state as usize].clone(),
-                    faces[face].clone(),
-                    Value::integer(copies),
-                ];
-                match self
-                    .apply_plain(translation.folds[fold].1, &arguments)
-                    .map_err(|stop| failure = Some(stop))
-                    .ok()?
-                {
-                    Odds::Sure(next) if !next.holds().any(Holds::IDENTITY) => {
-                        Some(states[fold].insert_full(next).0 as i64)
-                    }
-                    _ => None,
-                }
-            })
+        let (mut folds, mut failure) = (translation.folds, None);
+        let mut step = |fold: usize, state: i64, face: usize, copies: [u64; 2]| {
+            let next = folds.step(self, fold, state, &faces[face], copies);
+            next.map_err(|stop| failure = Some(stop)).ok()?
+        };
+        // The table covers every roll, so a fold may fail on one that the earlier answers rule out.
+        let give_up = |failure| match failure {
+            Some(Stop::Error(_)) if questions.len() > 1 => Ok(None),
+            failure => failure.map_or(Ok(None), Err),
         };
         let joint = match sweep::joint(
             faces.len(),
@@ -131,17 +118,24 @@ impl Evaluator<'_> {
         ) {
             Ok(joint) => joint,
             Err(Failure::Exhausted(exhausted)) => return Err(exhausted.into()),
-            Err(Failure::Abandoned) => return failure.map_or(Ok(None), Err),
+            Err(Failure::Abandoned) => return give_up(failure),
         };
         self.note(joint.method);
 
         let mut rows: FxHashMap<Values, Vec<Outcome>> = FxHashMap::default();
         for (numbers, weight) in joint.outcomes {
             self.budget.spend(100 + 20 * numbers.len() as u64)?;
-            let (mut numbers, mut folds) = (numbers.into_iter(), states.iter());
+            let mut numbers = numbers.into_iter();
             let mut answers = Values::new();
             for decoder in &decoders {
-                let answer = self.decode(decoder, &mut numbers, faces, &mut folds)?;
+                let answer = match *decoder {
+                    Decoder::Fold(fold) => match folds.end(self, fold, numbers.next().unwrap_or(0))
+                    {
+                        Ok(Some(answer)) => answer,
+                        unfinished => return give_up(unfinished.err()),
+                    },
+                    _ => self.decode(decoder, &mut numbers, faces)?,
+                };
                 answers.push(if answer.holds().any(Holds::OPEN) {
                     standard(answer)
                 } else {
@@ -178,12 +172,11 @@ impl Evaluator<'_> {
         }))
     }
 
-    fn decode<'s>(
+    fn decode(
         &self,
         decoder: &Decoder,
         numbers: &mut impl Iterator<Item = i64>,
         faces: &[Value],
-        folds: &mut impl Iterator<Item = &'s IndexSet<Value, FxBuildHasher>>,
     ) -> Result<Value> {
         let mut next = || numbers.next().unwrap_or(0);
         let copies = |value: &Value, count: i64, members: &mut Values| {
@@ -199,7 +192,7 @@ impl Evaluator<'_> {
         };
         let mut members = Values::new();
         match decoder {
-            Decoder::Whole => return Ok(Value::Whole(next())),
+            Decoder::Whole | Decoder::Fold(_) => return Ok(Value::Whole(next())),
             Decoder::Capped(ceiling) => {
                 let total = Value::Whole(next());
                 return Ok(if total.small() == Some(*ceiling) {
@@ -207,11 +200,6 @@ impl Evaluator<'_> {
                 } else {
                     total
                 });
-            }
-            Decoder::Fold => {
-                return Ok(folds
-                    .next()
-                    .map_or(Value::Nothing, |states| states[next() as usize].clone()));
             }
             Decoder::Sum { fields, others } => {
                 let plain = Value::Whole(next());

@@ -132,6 +132,17 @@ impl Evaluator<'_> {
         Ok(function)
     }
 
+    /// Whether a function value never reads one of its parameters.
+    pub fn ignores(&self, function: &Value, parameter: Slot) -> bool {
+        let Value::Function(node) = function else {
+            return false;
+        };
+        let demand = self.plan.functions[node.keys[0] as FunctionId]
+            .demands
+            .get(parameter);
+        demand.is_some_and(|demand| demand.reads == Reads::Never)
+    }
+
     /// Calls a function value. A pool stays a pool.
     pub fn apply(&self, function: &Value, arguments: &[Value]) -> Result<Odds> {
         let id = self.function_of(function, arguments.len())?;

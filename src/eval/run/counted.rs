@@ -1,28 +1,23 @@
-//! `for` loops. Where the body does not read the item, every round is the same step: a body that
-//! only adds is one sum of that many rolls, and any other is worked out once for each state.
+//! `for` loops. Where the body does not read the item, every round is the same step, which is worked
+//! out once for each state.
 
 use std::collections::hash_map::Entry;
 
 use dashu_base::BitTest;
-use dashu_int::UBig;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{
-    rows::Rows,
-    shifts::shift_all,
-    states::{States, bundle},
-};
+use super::{rows::Rows, shifts::shift_all, states::States};
 use crate::{
     dist::walk::Walk,
     eval::{
         evaluator::Evaluator,
-        odds::Mixer,
         operators::check_bits,
         stop::Result,
         value::{Holds, Odds, Value},
     },
-    plan::{Action, Expression, Flow, Operator, Reads, Slot, Statement},
+    plan::{Expression, Flow, Reads, Slot, Statement},
 };
 
 /// Fewer rounds than this do not repay working out each state's step apart.
@@ -77,14 +72,7 @@ impl Evaluator<'_> {
                 })
             })
         })?;
-        let only_adds =
-            flow.carried.is_empty() && flow.results == flow.tallies && !flow.tallies.is_empty();
-        let shares_tails = || {
-            states.rows().any(|(row, _)| {
-                Holds::of(flow.inputs.iter().map(|&input| &row[input])).any(Holds::OPEN)
-            })
-        };
-        if !reads_item && only_adds && !self.sampler.active.get() && !shares_tails() {
+        if self.is_sum(body, &lists, states) {
             let counts: Vec<Odds> = lists
                 .into_iter()
                 .map(|counts| counts.packed().into())
@@ -157,79 +145,6 @@ impl Evaluator<'_> {
         self.budget.spend(50)?;
         self.run(body.statements, states)?;
         self.list_pools(states, &body.flow.carried)
-    }
-
-    fn add_rounds(&self, slot: Slot, body: Body, states: &mut States) -> Result<()> {
-        let flow = body.flow;
-        let results = self.each_state(states, &|row| {
-            let rounds = Odds::unpack(&row[slot]);
-            let counts: Vec<(u64, UBig)> = rounds
-                .iter()
-                .filter_map(|(count, weight)| Some((count.small()? as u64, weight.clone())))
-                .collect();
-            let gains = match (&rounds, &counts[..]) {
-                (_, [] | [(0, _)]) => rounds.clone(),
-                (Odds::Sure(_), [(count, _)]) => self.repeat(&self.gains(body, row)?, *count)?,
-                _ => self.compound(&counts, rounds.total(), &self.gains(body, row)?)?,
-            };
-            let starts = flow
-                .tallies
-                .iter()
-                .map(|&tally| self.plain_value(&Odds::unpack(&row[tally])));
-            let operands: Vec<Odds> = starts.chain([Ok(gains)]).collect::<Result<_>>()?;
-            if let [start, gains] = &operands[..] {
-                return self.add(start, gains);
-            }
-            self.bind_all(&operands, &mut |values| {
-                let (starts, gains) = values.split_at(flow.tallies.len());
-                let sums = starts.iter().zip(0..).map(|(start, place)| {
-                    self.operate(Operator::Add, start, &gains[0].field(place))
-                });
-                Ok(bundle(sums.collect::<Result<Vec<_>>>()?.into_iter()).into())
-            })
-        })?;
-        self.note("one round's gains, summed as so many dice");
-        if let ([tally], [sum], true) = (
-            &flow.tallies[..],
-            &results[..],
-            flow.defers_tally && states.defers,
-        ) {
-            states.row_mut(0)[*tally] = sum.clone().packed();
-            return Ok(());
-        }
-        states.assign(self, &flow.tallies, &results, &flow.dead, true)
-    }
-
-    /// What one round adds to a tally, or to several as a record with a field for each.
-    fn gains(&self, body: Body, row: &[Value]) -> Result<Odds> {
-        let (flow, mut states) = (body.flow, States::one(row, self.new_identity()));
-        states.defers = false;
-        flow.tallies
-            .iter()
-            .for_each(|&tally| states.row_mut(0)[tally] = Value::ZERO);
-        if let (
-            [tally],
-            [
-                Statement {
-                    action: Action::Set(slot, sum),
-                    ..
-                },
-            ],
-        ) = (&flow.tallies[..], body.statements)
-            && slot == tally
-        {
-            return Ok(self.plain(sum, states.row(0))?.reduced());
-        }
-        self.run(body.statements, &mut states)?;
-        let mut mixer = Mixer::new(self);
-        for (row, weight) in states.rows() {
-            let gains = match flow.tallies[..] {
-                [tally] => row[tally].clone(),
-                _ => Value::record((0..).zip(flow.tallies.iter().map(|&tally| row[tally].clone()))),
-            };
-            mixer.add(gains, weight.clone())?;
-        }
-        Ok(mixer.finish(states.total)?.reduced())
     }
 
     fn same_rounds(&self, mut rounds: usize, steps: &mut Steps, states: &mut States) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::{
         stop::Result,
         value::{Form, Holds, Odds, Value},
     },
-    plan::{Expression, FieldId, Fields, Operation, Operator},
+    plan::{Builtin, Expression, FieldId, Fields, Operation, Operator},
 };
 
 /// The fields that some values have, as a set of bits.
@@ -119,7 +119,7 @@ impl Evaluator<'_> {
         change: &dyn Fn(&Expression, &Odds) -> Result<Option<Odds>>,
     ) -> Result<Option<(Odds, u128)>> {
         let Some((first, rest)) = terms(expression) else {
-            let odds = self.evaluate(expression, frame)?;
+            let odds = self.unsummed(expression, frame)?;
             let seen = fields_of(odds.iter().flat_map(|(outcome, _)| records(outcome)));
             return Ok(change(expression, &odds)?.map(|odds| (odds, seen)));
         };
@@ -140,6 +140,20 @@ impl Evaluator<'_> {
                 .map_err(|stop| self.locate(stop, span))?;
         }
         Ok(Some((left, seen)))
+    }
+
+    /// A term's outcomes, with `sum(pool)` left as the pool, whose total it is.
+    fn unsummed(&self, term: &Expression, frame: &[Value]) -> Result<Odds> {
+        let Operation::Builtin(Builtin::Sum, arguments) = &term.operation else {
+            return self.evaluate(term, frame);
+        };
+        let odds = self.evaluate(&arguments[0], frame)?;
+        match odds.sure() {
+            Some(Value::Unrolled(pool)) if pool.form == Form::Pool => Ok(odds),
+            _ => self
+                .totals(&odds, true)
+                .map_err(|stop| self.locate(stop, term.span)),
+        }
     }
 
     /// A term's total, with each of its records mapped first.

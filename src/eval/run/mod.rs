@@ -9,6 +9,7 @@ mod dice;
 mod explore;
 mod expression;
 mod fields;
+mod gains;
 mod loops;
 mod map;
 mod naming;

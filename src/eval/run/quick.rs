@@ -107,6 +107,7 @@ impl Evaluator<'_> {
                     Builtin::Min => number(0)?.min(number(1)?),
                     Builtin::Clamp => Small::clamp(number(0)?, number(1)?, number(2)?)?,
                     Builtin::Size => members()?.len() as i64,
+                    Builtin::Filled => members()?.len().min(1) as i64,
                     Builtin::Sum => members()?
                         .iter()
                         .try_fold(0i64, |sum, member| sum.checked_add(member.small()?))?,

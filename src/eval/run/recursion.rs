@@ -7,7 +7,7 @@ use crate::{
         context::Depth,
         evaluator::Evaluator,
         stop::{Result, Stop, error_with},
-        value::{Odds, Value, Values},
+        value::{Holds, Odds, Value, Values},
     },
     plan::FunctionId,
     stack,
@@ -20,6 +20,9 @@ impl Evaluator<'_> {
     pub fn enter(&self, id: FunctionId, values: &[Value]) -> Result<Odds> {
         let (calls, depth) = (&self.calls, self.depth.get());
         let active = &calls.active[id];
+        if let Some(odds) = self.first_call_as_loop(id, values)? {
+            return Ok(odds);
+        }
         let pending = if active.get() > 0 {
             self.recurse(id, values)?
         } else {
@@ -45,6 +48,31 @@ impl Evaluator<'_> {
                 }
             }
             _ => result,
+        }
+    }
+
+    /// A loop is quicker for one call. A recursion remembers every call on its way, which pays when
+    /// more are asked for, and it tells better where an error came from.
+    #[inline]
+    fn first_call_as_loop(&self, id: FunctionId, values: &[Value]) -> Result<Option<Odds>> {
+        let functions = &self.plan.functions;
+        let Some(looped) = functions[id]
+            .as_loop
+            .filter(|&looped| functions[looped].is_plain_loop)
+        else {
+            return Ok(None);
+        };
+        if self.sampler.active.get()
+            || Holds::of(values) != Holds::default()
+            || !self.calls.begun.borrow_mut().insert(id)
+        {
+            return Ok(None);
+        }
+        // A long loop may be taken for an endless one, where the recursion would be exact.
+        match self.enter(looped, values) {
+            Err(Stop::Error(_) | Stop::Unsettled) => Ok(None),
+            Ok(Odds::Spread(spread)) if !spread.is_complete() => Ok(None),
+            solved => solved.map(Some),
         }
     }
 

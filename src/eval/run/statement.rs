@@ -152,6 +152,7 @@ impl Evaluator<'_> {
                 self.plain_fields(value, fields, row)?
             };
             match reads {
+                Reads::Never if odds.can_wait() => Ok(Value::Nothing.into()),
                 _ if defers && odds.can_wait() => Ok(odds.packed().into()),
                 Reads::Often if odds.holds().any(Holds::POOL) => {
                     self.name_pools(&odds, name, FEW_ROLLS)

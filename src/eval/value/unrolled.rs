@@ -44,12 +44,22 @@ pub struct Question {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Ask {
     Total,
+    /// The lesser of 1 and the total of members that are truths or counts.
+    Some,
     Members,
     Straight,
     /// The sizes of so many of the largest sets.
     LargestSets(u64),
-    /// The start and the function.
-    Fold(Value, Value),
+    Fold(Rc<Fold>),
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Fold {
+    pub start: Value,
+    /// It takes the state, a face, and that face's copies in each stream.
+    pub function: Value,
+    /// A rising or falling list of the faces to visit. Without it: those that show, highest first.
+    pub faces: Option<Value>,
 }
 
 /// What a roll has been asked so far.
@@ -75,6 +85,12 @@ pub enum Need {
     Answer(Unrolled, Rc<Question>),
     /// Two named rolls are asked about together, and must become one.
     Together(Unrolled, Unrolled),
+}
+
+impl Fold {
+    pub fn is_upward(&self) -> bool {
+        matches!(self.faces.as_ref().map(Value::items), Some([first, second, ..]) if first < second)
+    }
 }
 
 impl Question {

@@ -8,10 +8,13 @@ use itertools::Itertools;
 use crate::dist::pool::{Group, Ranks, Reading, Stream};
 
 pub type Distribution = BTreeMap<Vec<i64>, UBig>;
-pub type Steps = BTreeSet<(usize, i64, usize, u64)>;
+pub type Steps = BTreeSet<(usize, i64, usize, [u64; 2])>;
 
-pub fn fold_step(id: usize, state: i64, face: usize, copies: u64) -> i64 {
-    (state * 3 + (id + face) as i64 * copies as i64 + 1) % 7
+pub fn fold_step(id: usize, state: i64, face: usize, copies: [u64; 2]) -> i64 {
+    match copies {
+        [0, 0] => state,
+        [own, other] => (state * 3 + (id + face) as i64 * (own + 2 * other) as i64 + 1) % 7,
+    }
 }
 
 /// Each roll of a group as its faces, highest first, with its weight.
@@ -129,9 +132,20 @@ pub fn read(reading: &Reading, faces: usize, roll: &[&Vec<usize>], steps: &mut S
             let pairs = members(first, roll).into_iter().zip(members(second, roll));
             vec![pairs.map(|(x, y)| scores[x * faces + y]).sum()]
         }
-        Reading::Fold(stream, id) => vec![sets(stream).fold(0, |state, (size, face)| {
-            steps.insert((*id, state, face, size as u64));
-            fold_step(*id, state, face, size as u64)
-        })],
+        Reading::Fold {
+            streams,
+            id,
+            upward,
+        } => {
+            let shown = streams.each_ref().map(|stream| members(stream, roll));
+            let order = (0..faces).map(|face| if *upward { face } else { faces - 1 - face });
+            vec![order.fold(0, |state, face| {
+                let copies = shown
+                    .each_ref()
+                    .map(|shown| shown.iter().filter(|&&it| it == face).count() as u64);
+                steps.insert((*id, state, face, copies));
+                fold_step(*id, state, face, copies)
+            })]
+        }
     }
 }

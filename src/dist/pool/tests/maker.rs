@@ -131,7 +131,18 @@ impl Maker {
                     .collect(),
             ),
             4 | 5 => self.pairs(stream, other),
-            6 => Reading::Fold(stream, self.random.usize(..2)),
+            6 => Reading::Fold {
+                streams: [
+                    if self.random.bool() {
+                        other
+                    } else {
+                        stream.clone()
+                    },
+                    stream,
+                ],
+                id: self.random.usize(..2),
+                upward: self.random.bool(),
+            },
             _ => self.total(stream),
         }
     }

@@ -71,6 +71,14 @@ fn check_many(
     assert!(answered > cases / 10, "{answered} of {cases} by {method}");
 }
 
+fn fold(stream: Stream) -> Reading {
+    Reading::Fold {
+        streams: [stream.clone(), stream],
+        id: 0,
+        upward: false,
+    }
+}
+
 fn ranked(ranks: Ranks) -> Stream {
     Stream::Ranks(Box::new(Stream::Group(0)), ranks)
 }
@@ -180,14 +188,14 @@ fn ranks_from_both_ends_of_an_unknown_size() {
     let unique = Stream::Unique(Box::new(Stream::Group(0)));
     let middle = Stream::Ranks(Box::new(unique), Ranks::Middle(1));
     assert!(check(5, &[fair(4, 5)], &[Reading::Members(middle.clone())]).contains("sweep"));
-    assert!(check(5, &[fair(4, 5)], &[Reading::Fold(middle, 0)]).contains("lists the rolls"));
+    assert!(check(5, &[fair(4, 5)], &[fold(middle)]).contains("lists the rolls"));
 }
 
 /// Too many rolls to enumerate, so a second, constant reading sends the question to the sweep.
 #[test]
 fn the_closed_forms_agree_with_the_sweep_on_large_pools() {
     let (groups, values) = ([fair(45, 7)], (1..=7).collect_vec());
-    let nothing = Reading::Fold(Stream::Union(Vec::new()), 0);
+    let nothing = fold(Stream::Union(Vec::new()));
     for reading in [
         Reading::Total(ranked(Ranks::Highest(20)), values.clone()),
         Reading::CappedTotal(ranked(Ranks::DropHighest(2)), values.clone(), 120),
@@ -269,11 +277,10 @@ fn poker_hands_have_their_known_counts() {
 
 #[test]
 fn a_step_can_abandon_the_work() {
-    let fold = [Reading::Fold(Stream::Group(0), 0)];
     let result = joint(
         6,
         &[fair(3, 6)],
-        &fold,
+        &[fold(Stream::Group(0))],
         &mut |_, _, _, _| None,
         &Budget::unwatched(),
     );

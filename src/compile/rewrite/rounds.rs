@@ -1,0 +1,145 @@
+//! What the passes over `for` loops share: which variables a round changes, and making a function of it.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::frame::{Frame, Mentions};
+use crate::{
+    compile::nodes::{after, binary, builtin, local, own_frame, set, whole},
+    plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
+    source::Span,
+};
+
+/// What is known of the slots of the whole function.
+pub struct Surroundings {
+    mentions: Mentions,
+    /// Those that are set only once, to `sorted(…)`.
+    sorted: FxHashSet<Slot>,
+    /// Those that are somewhere set to a number that is written in place.
+    numbers: FxHashSet<Slot>,
+}
+
+impl Surroundings {
+    /// `None` for a function with no `for` in it.
+    pub fn of(body: &Expression) -> Option<Self> {
+        let (mut sorted, mut numbers) = (FxHashSet::default(), FxHashSet::default());
+        let mut has_loop = false;
+        body.each_action(&mut |action| match action {
+            Action::For { .. } => has_loop = true,
+            Action::Set(slot, value) => match value.operation {
+                Operation::Builtin(Builtin::Sorted, _) => sorted.extend([*slot]),
+                Operation::Whole(_) => numbers.extend([*slot]),
+                _ => {}
+            },
+            _ => {}
+        });
+        let mentions = has_loop.then(|| Mentions::of(body))?;
+        sorted.retain(|&slot| mentions.writes(slot) == 1);
+        Some(Self {
+            mentions,
+            sorted,
+            numbers,
+        })
+    }
+
+    /// What holds the members of a list that is sure to be sorted.
+    pub fn members<'e>(&self, list: &'e Expression) -> Option<&'e Expression> {
+        match &list.operation {
+            Operation::Builtin(Builtin::Sorted, arguments) => arguments.first(),
+            Operation::Local(slot) if self.sorted.contains(slot) => Some(list),
+            _ => None,
+        }
+    }
+}
+
+/// A copy of a loop's body.
+pub struct Round {
+    /// Its statements, as a block.
+    pub body: Expression,
+    /// The outer variables that it changes, and whether it only adds to each.
+    pub changes: IndexMap<Slot, bool>,
+}
+
+impl Round {
+    pub fn of(statements: &[Statement], around: &Surroundings) -> Option<Round> {
+        let span = statements.first()?.span;
+        let body = after(statements.to_vec(), whole(0, span), span);
+        let (inside, mut changes) = (Mentions::of(&body), IndexMap::new());
+        body.each_action(&mut |action| {
+            if let Action::Set(slot, value) = action
+                && around.mentions.writes(*slot) > inside.writes(*slot)
+            {
+                *changes.entry(*slot).or_insert(true) &=
+                    value.adds_to(*slot) && inside.reads(*slot) == inside.writes(*slot);
+            }
+        });
+        (!changes.is_empty()).then_some(Round { body, changes })
+    }
+
+    pub fn only_adds(&self) -> bool {
+        self.changes.values().all(|&only_adds| only_adds)
+    }
+
+    /// The variables that it changes, less the counts that nothing else reads.
+    pub fn wanted(&self, around: &Surroundings) -> Vec<Slot> {
+        let (inside, everywhere) = (Mentions::of(&self.body), &around.mentions);
+        let is_idle = |&slot: &Slot| {
+            self.changes[&slot]
+                && around.numbers.contains(&slot)
+                && everywhere.writes(slot) == inside.writes(slot) + 1
+                && everywhere.reads(slot) == inside.reads(slot)
+        };
+        self.changes
+            .keys()
+            .copied()
+            .filter(|slot| !is_idle(slot))
+            .collect()
+    }
+
+    pub fn into_statements(self) -> Vec<Statement> {
+        match self.body.operation {
+            Operation::Block(statements, _) => statements,
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// A function value that captures the slots that its body reads and does not set.
+pub fn function_of(
+    parameters: &[Slot],
+    mut body: Expression,
+    frame: &Frame,
+    functions: &mut Vec<Function>,
+) -> Expression {
+    let ((inputs, names), span) = (own_frame(&mut body, parameters, frame.names), body.span);
+    let captures = inputs[parameters.len()..].to_vec();
+    functions.push(Function {
+        captures: captures.len(),
+        ..Function::new(span, parameters.len(), names, body)
+    });
+    Expression::new(Operation::Closure(functions.len() - 1, captures), span)
+}
+
+/// Puts an expression in a slot, unless it is one.
+pub fn named(value: &mut Expression, frame: &mut Frame, out: &mut Vec<Statement>) -> Slot {
+    value.local().unwrap_or_else(|| {
+        let (slot, span) = (frame.add(None), value.span);
+        out.push(set(slot, std::mem::replace(value, local(slot, span)), span));
+        slot
+    })
+}
+
+/// Runs `written` if one of some slots holds an empty pool or list, and `quick` if none does.
+pub fn unless_empty(
+    slots: &[Slot],
+    written: Statement,
+    quick: Vec<Statement>,
+    span: Span,
+) -> Statement {
+    let is_empty = |&slot: &Slot| {
+        let size = builtin(Builtin::Size, vec![local(slot, span)], span);
+        binary(size, Operator::Equal, whole(0, span), span)
+    };
+    let declined = Expression::new(Operation::Or(slots.iter().map(is_empty).collect()), span);
+    Statement::new(Action::Branch(vec![(declined, vec![written])], quick), span)
+}

@@ -1,0 +1,182 @@
+//! A loop that goes through a pool face by face or die by die can be one sweep over the faces.
+//!
+//! Its round becomes the step of a fold, whose state is the variables that it changes. The loop
+//! stays as well, since only the evaluator can tell whether the pool and the step suit a sweep.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::{
+    frame::{Frame, Mentions, holds},
+    rounds::{Round, Surroundings, function_of, named, unless_empty},
+};
+use crate::{
+    compile::nodes::{after, binary, builtin, item, local, set, whole},
+    plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
+};
+
+pub fn offer(body: &mut Expression, frame: &mut Frame, functions: &mut Vec<Function>) {
+    let Some(around) = Surroundings::of(body) else {
+        return;
+    };
+    body.change_statements(&mut |statements, _| {
+        for mut statement in std::mem::take(statements) {
+            match sweep(&mut statement, &around, frame, functions, statements) {
+                Some((ends, quick)) => {
+                    let span = statement.span;
+                    statements.push(unless_empty(&[ends], statement, quick, span))
+                }
+                None => statements.push(statement),
+            }
+        }
+    });
+}
+
+/// Writes the sweep, and gives the slot for its result with the statements that take that apart.
+fn sweep(
+    statement: &mut Statement,
+    around: &Surroundings,
+    frame: &mut Frame,
+    functions: &mut Vec<Function>,
+    out: &mut Vec<Statement>,
+) -> Option<(Slot, Vec<Statement>)> {
+    let span = statement.span;
+    let Action::For { slot, list, body } = &mut statement.action else {
+        return None;
+    };
+    let mut round = Round::of(body, around).filter(|round| !holds(&round.body, rules_out))?;
+    let changes = round.changes.clone();
+    let (kind, counts, others, statements) = if around.members(list).is_some() {
+        let pool = match &mut list.operation {
+            Operation::Builtin(_, arguments) => named(&mut arguments[0], frame, out),
+            _ => list.local()?,
+        };
+        let copies = frame.add(None);
+        let action = Action::For {
+            slot: frame.add(None),
+            list: binary(whole(1, span), Operator::Range, local(copies, span), span),
+            body: round.into_statements(),
+        };
+        let statements = vec![Statement::new(action, span)];
+        (
+            Builtin::SweepMembers,
+            vec![copies],
+            vec![local(pool, span)],
+            statements,
+        )
+    } else {
+        let (pools, only_presence) = count_faces(&mut round.body, *slot, functions)?;
+        let flag = Expression::new(Operation::Truth(only_presence), span);
+        let mut others = vec![local(named(list, frame, out), span), flag];
+        others.extend(pools.iter().map(|&pool| local(pool, span)));
+        (Builtin::SweepFaces, pools, others, round.into_statements())
+    };
+
+    // What is only added to starts at 0, so that one sweep serves whatever it held.
+    let (state, variables) = (frame.add(None), || changes.iter().zip(1..));
+    let pack = |from_zero: bool| {
+        let value = |(&variable, &only_adds)| match from_zero && only_adds {
+            true => whole(0, span),
+            false => local(variable, span),
+        };
+        builtin(Builtin::Pack, changes.iter().map(value).collect(), span)
+    };
+    let unpack = variables()
+        .map(|((&variable, _), place)| set(variable, item(local(state, span), place), span));
+    let step = after(unpack.chain(statements).collect(), pack(false), span);
+    let step = function_of(
+        &[&[state, *slot], &counts[..]].concat(),
+        step,
+        frame,
+        functions,
+    );
+    let arguments = [pack(true), step].into_iter().chain(others).collect();
+    out.push(set(state, builtin(kind, arguments, span), span));
+    let take_over = |((&variable, &only_adds), place)| {
+        let value = item(item(local(state, span), 1), place);
+        match only_adds {
+            true => set(
+                variable,
+                binary(local(variable, span), Operator::Add, value, span),
+                span,
+            ),
+            false => set(variable, value, span),
+        }
+    };
+    Some((state, variables().map(take_over).collect()))
+}
+
+/// Whether a part of a round rolls, or is a loop that has been copied once already.
+fn rules_out(part: &Expression) -> bool {
+    use Builtin::*;
+    match part.operation {
+        Operation::Die(_) | Operation::Faces(_) | Operation::Pool { .. } => true,
+        Operation::Builtin(builtin, _) => {
+            builtin.rolls() || matches!(builtin, SweepFaces | SweepMembers | Window)
+        }
+        _ => false,
+    }
+}
+
+/// The one or two pools of which a round asks only how many show its item, and whether it asks
+/// only if any does. The round then reads a pool's slot for that number.
+fn count_faces(
+    round: &mut Expression,
+    face: Slot,
+    functions: &[Function],
+) -> Option<(Vec<Slot>, bool)> {
+    let mut reads = Vec::new();
+    round.walk(&mut |part| reads.extend(asks_for(part, face, functions)));
+    let (inside, times) = (
+        Mentions::of(round),
+        reads.iter().map(|&(pool, _)| pool).counts(),
+    );
+    let is_only_counted =
+        |pool: &Slot| inside.reads(*pool) == times[pool] && inside.writes(*pool) == 0;
+    let pools: IndexSet<Slot> = reads.iter().map(|&(pool, _)| pool).collect();
+    if !(1..=2).contains(&pools.len()) || !pools.iter().all(is_only_counted) {
+        return None;
+    }
+    round.change_parts(&mut |part| {
+        if let Some((pool, is_presence)) = asks_for(part, face, functions) {
+            let (count, span) = (local(pool, part.span), part.span);
+            *part = match is_presence {
+                true => binary(count, Operator::Greater, whole(0, span), span),
+                false => count,
+            };
+        }
+    });
+    Some((
+        pools.into_iter().collect(),
+        reads.iter().all(|&(_, is_presence)| is_presence),
+    ))
+}
+
+/// The pool, for `count(pool, == face)`; with true, for `any(pool, == face)` or `face in pool`.
+fn asks_for(part: &Expression, face: Slot, functions: &[Function]) -> Option<(Slot, bool)> {
+    let tests_for_face = |test: &Expression| match &test.operation {
+        Operation::Closure(id, captures) if *captures == [face] => {
+            let Function {
+                body, parameters, ..
+            } = &functions[*id];
+            let met = body
+                .binary()
+                .and_then(|(a, operator, b)| Some((a.local()?, operator, b.local()?)));
+            *parameters == 1
+                && matches!(met, Some((0, Operator::Equal, 1) | (1, Operator::Equal, 0)))
+        }
+        _ => false,
+    };
+    let (pool, is_presence) = match &part.operation {
+        Operation::Builtin(builtin @ (Builtin::Count | Builtin::Any), arguments)
+            if tests_for_face(&arguments[1]) =>
+        {
+            (&arguments[0], *builtin == Builtin::Any)
+        }
+        _ => match part.binary()? {
+            (sought, Operator::In, pool) if sought.local() == Some(face) => (pool, true),
+            _ => return None,
+        },
+    };
+    Some((pool.local().filter(|&pool| pool != face)?, is_presence))
+}

@@ -1,0 +1,156 @@
+//! What `compile::rewrite::sweeps` and `members` make of a loop over a pool's faces, members or ranks.
+//! Each of these may decline, and the loop then runs as it was written.
+
+use std::rc::Rc;
+
+use crate::{
+    dist::pool::Ranks,
+    eval::{
+        evaluator::Evaluator,
+        stop::Result,
+        value::{
+            Emitter, Fold, Holds, Odds, Shape, Source, Stream, Unrolled, Value, Values,
+            sort_falling,
+        },
+    },
+};
+
+/// With no more rolls than this, going through them is as quick as a sweep.
+const FEW_ROLLS: f64 = 500.0;
+/// So few faces are better asked about one by one.
+const FEW_FACES: usize = 3;
+
+/// Whether `==` holds between such values only if they are the same.
+fn is_plain(face: &Value) -> bool {
+    matches!(face, Value::Whole(_) | Value::Label(_) | Value::Nothing)
+}
+
+fn has_many_rolls(pool: &Unrolled) -> bool {
+    !pool.has_at_most(FEW_ROLLS) && pool.resolved().is_none()
+}
+
+/// Whether a sweep can follow a pool or list, and be exact.
+fn can_sweep(pool: &Value) -> bool {
+    match pool {
+        Value::Unrolled(pool) => {
+            pool.shape.stream().is_some()
+                && !pool.has_surplus()
+                && pool.possible_members().iter().all(is_plain)
+        }
+        Value::Pool(members) | Value::List(members) => members.items.iter().all(is_plain),
+        _ => false,
+    }
+}
+
+impl Evaluator<'_> {
+    pub fn sweep_members(&self, values: &[Value]) -> Result<Odds> {
+        match &values[2] {
+            whole @ Value::Unrolled(pool) if has_many_rolls(pool) && can_sweep(whole) => {
+                self.sweep(pool, values, None)
+            }
+            _ => Ok(self.declined()),
+        }
+    }
+
+    pub fn sweep_faces(&self, values: &[Value]) -> Result<Odds> {
+        let (faces, pools) = (&values[2], &values[4..]);
+        let is_large = |pool: &Value| match pool {
+            Value::Unrolled(pool) => pools.len() > 1 || has_many_rolls(pool),
+            _ => false,
+        };
+        let items = faces.items();
+        let suits = pools.iter().any(is_large)
+            && pools.iter().all(can_sweep)
+            && matches!(faces, Value::List(_))
+            && items.len() > FEW_FACES
+            && items.iter().all(is_plain)
+            && (items.is_sorted_by(|a, b| a < b) || items.is_sorted_by(|a, b| a > b));
+        let seen = |stream: Stream| match values[3] {
+            Value::Truth(true) => Stream::Unique(Rc::new(stream)),
+            _ => stream,
+        };
+        let recipe = match pools {
+            _ if !suits => None,
+            [Value::Unrolled(pool)] => {
+                (pool.shape.extensible().cloned()).map(|stream| pool.with_faces(seen(stream)))
+            }
+            [first, second] => self.side_by_side(first, second)?.and_then(|(a, b)| {
+                let (first, second, keys) = Self::streams(&a, &b)?;
+                let emitter = Emitter::Pairs(seen(first), seen(second));
+                Some(a.with_shape(Rc::new(Shape {
+                    emitter,
+                    keys,
+                    images: None,
+                })))
+            }),
+            _ => None,
+        };
+        match recipe {
+            Some(recipe) => self.sweep(&recipe, values, Some(faces.clone())),
+            None => Ok(self.declined()),
+        }
+    }
+
+    fn sweep(&self, pool: &Unrolled, values: &[Value], faces: Option<Value>) -> Result<Odds> {
+        let has_tails = |source: &Source| source.faces().holds().any(Holds::OPEN);
+        if pool.sources.iter().any(has_tails) {
+            return Ok(self.declined());
+        }
+        let (start, function) = (values[0].clone(), values[1].clone());
+        match self.follow(
+            pool,
+            Fold {
+                start,
+                function,
+                faces,
+            },
+        )? {
+            Some(ends) => self.map(&ends, |end| Ok(Value::list([end.clone()]))),
+            None => Ok(self.declined()),
+        }
+    }
+
+    fn declined(&self) -> Odds {
+        self.hands.list(&[]).into()
+    }
+
+    pub fn window(&self, pool: &Value, places: &Value) -> Result<Odds> {
+        let none = || Ok(self.hands.pool(&mut []).into());
+        let (size, members) = match pool {
+            Value::Unrolled(pool) if pool.shape.stream().is_some() => {
+                (pool.size().unwrap_or(0), pool.possible_members())
+            }
+            Value::Pool(members) | Value::List(members) => {
+                (members.items.len() as u64, &members.items[..])
+            }
+            _ => return none(),
+        };
+        let (Value::List(_), Some(&Value::Whole(first @ 1..))) = (places, places.items().first())
+        else {
+            return none();
+        };
+        let (skipped, taken) = (first as u64 - 1, places.items().len() as u64);
+        let is_range = || {
+            (first..)
+                .zip(places.items())
+                .all(|(place, item)| *item == Value::Whole(place))
+        };
+        if skipped + taken > size || !is_range() || !members.iter().all(Value::is_number) {
+            return none();
+        }
+        let Value::Unrolled(pool) = pool else {
+            let mut members = Values::from(members);
+            sort_falling(&mut members);
+            return Ok(self
+                .hands
+                .pool(&mut members[skipped as usize..][..taken as usize])
+                .into());
+        };
+        match self.rank_unrolled(pool, Ranks::Highest(skipped + taken))? {
+            Some(Odds::Sure(Value::Unrolled(top))) => self
+                .rank_unrolled(&top, Ranks::DropHighest(skipped))?
+                .map_or_else(none, Ok),
+            _ => none(),
+        }
+    }
+}
