@@ -142,6 +142,14 @@ pub fn trimmed(words: &[Word]) -> &[Word] {
 pub struct Sum(Vec<Word>);
 
 impl Sum {
+    pub fn of<'n>(numbers: impl Iterator<Item = &'n UBig>) -> Self {
+        let mut sum = Self::default();
+        numbers
+            .filter(|number| !number.is_zero())
+            .for_each(|number| _ = sum.add_product(number.as_words(), &[1]));
+        sum
+    }
+
     pub fn words(&self) -> &[Word] {
         &self.0
     }

@@ -79,7 +79,7 @@ fn simplify_body(
 ) {
     if !fields.is_empty() {
         records::split_records(body, frame, fields);
-        symbols::merge(body);
+        symbols::merge(body, frame, functions, fields);
     }
     calls::inline(body, frame, functions);
     members::sum_up(body, frame, functions, fields);

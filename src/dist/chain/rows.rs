@@ -80,6 +80,25 @@ impl Chain {
         self.rows.push(Row { pattern, end });
     }
 
+    /// Adds a row with the weights and gains of an earlier state's, and says whether it could: the same
+    /// edges must come straight back.
+    #[inline]
+    pub fn push_row_like(&mut self, model: u32, targets: impl Iterator<Item = Target>) -> bool {
+        let (start, itself) = (self.targets.len(), Target::State(self.len() as u32));
+        self.targets.extend(targets);
+        let (old, new) = (self.targets(model), &self.targets[start..]);
+        let returns_alike = |(&old, &new)| (old == Target::State(model)) == (new == itself);
+        let is_alike = old.len() == new.len() && old.iter().zip(new).all(returns_alike);
+        match is_alike {
+            true => self.rows.push(Row {
+                end: self.targets.len(),
+                ..self.rows[model as usize]
+            }),
+            false => self.targets.truncate(start),
+        }
+        is_alike
+    }
+
     /// Refuses a further row of so many edges, if there is no room for it.
     pub(super) fn afford_row(&self, edges: usize, budget: &Budget) -> Result<(), Exhausted> {
         match self.targets.capacity() - self.targets.len() < edges {

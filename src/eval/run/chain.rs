@@ -1,7 +1,7 @@
 //! Solving a loop as a Markov chain over its explored states.
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{
     map::{Map, Round, in_state},
@@ -57,7 +57,8 @@ impl Evaluator<'_> {
                 starts: Vec::new(),
                 chain: Chain::default(),
                 shifts: flow.shifts.as_deref().filter(|_| demoted.is_empty()),
-                rounds: FxHashMap::default(),
+                rounds: Default::default(),
+                last_round: 0,
                 kept: 0,
             };
             for (start, weight) in starts.iter() {

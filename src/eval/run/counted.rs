@@ -6,9 +6,10 @@ use std::collections::hash_map::Entry;
 use dashu_base::BitTest;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{rows::Rows, shifts::shift_all, states::States};
+use super::{rows::Rows, states::States};
 use crate::{
     dist::walk::Walk,
     eval::{
@@ -46,6 +47,20 @@ struct Steps<'p> {
 /// Whether states can stand for those of any round.
 fn reusable(states: &States) -> bool {
     !states.holds().any(Holds::IDENTITY)
+}
+
+/// Adds to each state's tallies those of `start`, and says whether all the numbers are small.
+fn add_tallies(states: &mut States, tallies: &[Slot], start: &[Value]) -> bool {
+    (0..states.len())
+        .cartesian_product(tallies)
+        .all(|(place, &tally)| {
+            let (Value::Whole(gain), Value::Whole(before)) =
+                (&mut states.row_mut(place)[tally], &start[tally])
+            else {
+                return false;
+            };
+            gain.checked_add(*before).map(|sum| *gain = sum).is_some()
+        })
 }
 
 impl Evaluator<'_> {
@@ -232,7 +247,7 @@ impl Evaluator<'_> {
                 None => return Ok(None),
             },
         };
-        match shift_all(&mut next, tallies, start, 1) {
+        match add_tallies(&mut next, tallies, start) {
             true => Ok(Some(next)),
             false => play(start),
         }

@@ -1,9 +1,8 @@
 //! The states of a loop that have been found, and the edges between them.
 
-use std::rc::Rc;
-
 use dashu_int::UBig;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{rows::Rows, states::States};
 use crate::{
@@ -14,6 +13,16 @@ use crate::{
 
 /// The statements before the test, the test that ends the loop, and the statements after it.
 pub type Round<'p> = (&'p [Statement], &'p Expression, &'p [Statement]);
+
+/// A round that other states can replay. Its rows hold no tails.
+pub struct Kept {
+    /// The shifted slots are written anew at each replay.
+    pub ends: States,
+    /// How far each of those rows moves each shifted slot.
+    pub changes: Vec<i64>,
+    /// A state that has replayed it.
+    pub model: Option<u32>,
+}
 
 /// A loop's states as far as they are known.
 pub struct Map<'e> {
@@ -36,8 +45,10 @@ pub struct Map<'e> {
     pub starts: Vec<(u32, UBig)>,
     pub chain: Chain,
     pub shifts: Option<&'e Shifts>,
-    /// What the body has done so far, with each shifted slot holding its change.
-    pub rounds: FxHashMap<Values, Rc<States>>,
+    /// What the body has done so far, by all that it saw.
+    pub rounds: IndexMap<Values, Kept, FxBuildHasher>,
+    /// The place of the one that was used last.
+    pub last_round: usize,
     /// How many states those hold.
     pub kept: usize,
 }

@@ -1,8 +1,11 @@
 //! Rows of values, all of one width, laid end to end, with a way to find those that are equal.
 
-use hashbrown::{HashTable, hash_table::Entry};
+use std::hash::{Hash, Hasher};
 
-use crate::eval::value::{Value, hash_of};
+use hashbrown::{HashTable, hash_table::Entry};
+use rustc_hash::FxHasher;
+
+use crate::{eval::value::Value, plan::Slot};
 
 /// Up to this many rows are searched one by one.
 const FEW: usize = 8;
@@ -101,35 +104,74 @@ impl Rows {
         twin.unwrap_or(place)
     }
 
+    /// The same for some slots of a wider row, which are copied only if they are new.
+    #[inline]
+    pub fn number_of(&mut self, row: &[Value], slots: &[Slot]) -> usize {
+        let sought = slots.iter().map(|&slot| &row[slot]);
+        let twin = find_or_index(
+            &mut self.index,
+            &self.cells,
+            self.width,
+            self.count,
+            sought.clone(),
+        );
+        twin.unwrap_or_else(|| {
+            self.push(sought.cloned());
+            self.count - 1
+        })
+    }
+
     /// The earlier row that equals this one. The earlier rows must all differ.
     #[inline]
     pub fn twin(&mut self, place: usize) -> Option<usize> {
-        let (cells, width) = (&self.cells, self.width);
-        let row = |place: usize| &cells[place * width..][..width];
-        let sought = row(place);
-        if place < FEW {
-            return (0..place).find(|&other| row(other) == sought);
-        }
-        let hash_at = |&place: &u32| hash_of(row(place as usize));
-        for earlier in self.index.len() as u32..place as u32 {
-            self.index
-                .insert_unique(hash_at(&earlier), earlier, hash_at);
-        }
-        match self.index.entry(
-            hash_of(sought),
-            |&other| row(other as usize) == sought,
-            hash_at,
-        ) {
-            Entry::Occupied(entry) => Some(*entry.get() as usize),
-            Entry::Vacant(entry) => {
-                entry.insert(place as u32);
-                None
-            }
-        }
+        let sought = self.cells[place * self.width..][..self.width].iter();
+        find_or_index(&mut self.index, &self.cells, self.width, place, sought)
     }
 
     /// Lets the rows that [`Rows::twin`] has seen be changed again.
     pub fn drop_index(&mut self) {
         self.index.clear();
+    }
+}
+
+#[inline]
+fn hash<'v>(row: impl Iterator<Item = &'v Value>) -> u64 {
+    let mut hasher = FxHasher::default();
+    row.for_each(|value| value.hash(&mut hasher));
+    hasher.finish()
+}
+
+/// Looks among the first `count` rows. A row that is not found is taken to be the next.
+#[inline]
+fn find_or_index<'v>(
+    index: &mut HashTable<u32>,
+    cells: &[Value],
+    width: usize,
+    count: usize,
+    sought: impl Iterator<Item = &'v Value> + Clone,
+) -> Option<usize> {
+    let row = |place: usize| cells[place * width..][..width].iter();
+    let is_at = |place: usize| {
+        row(place)
+            .zip(sought.clone())
+            .all(|(known, new)| known == new)
+    };
+    if count < FEW {
+        return (0..count).find(|&place| is_at(place));
+    }
+    let hash_at = |&place: &u32| hash(row(place as usize));
+    for earlier in index.len() as u32..count as u32 {
+        index.insert_unique(hash_at(&earlier), earlier, hash_at);
+    }
+    match index.entry(
+        hash(sought.clone()),
+        |&place| is_at(place as usize),
+        hash_at,
+    ) {
+        Entry::Occupied(entry) => Some(*entry.get() as usize),
+        Entry::Vacant(entry) => {
+            entry.insert(count as u32);
+            None
+        }
     }
 }

@@ -1,13 +1,16 @@
 //! Reusing a loop's round between states from which it does the same, but for a shift in the
 //! variables that it only adds to.
 
-use std::rc::Rc;
-
+use dashu_int::UBig;
+use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{map::Map, states::States};
+use super::{
+    map::{Kept, Map},
+    states::States,
+};
 use crate::{
-    dist::chain::Edge,
+    dist::chain::{Edge, Target},
     eval::{
         evaluator::Evaluator,
         stop::Result,
@@ -19,21 +22,30 @@ use crate::{
 /// The most states that are kept for reuse in one loop.
 const MOST_KEPT: usize = 1 << 18;
 
-/// Adds to some slots those of `start`, or takes them away; `None` unless all the numbers are small.
-#[inline]
-fn shift(row: &mut [Value], slots: &[Slot], start: &[Value], sign: i64) -> Option<()> {
-    for &slot in slots {
-        let (Value::Whole(whole), Value::Whole(by)) = (&mut row[slot], &start[slot]) else {
-            return None;
-        };
-        *whole = whole.checked_add(by.checked_mul(sign)?)?;
-    }
-    Some(())
+/// How far each row is from `start` in some slots; `None` unless all the numbers are small.
+fn changes(states: &States, slots: &[Slot], start: &[Value]) -> Option<Vec<i64>> {
+    let change = |(row, &slot): (&[Value], &Slot)| match (&row[slot], &start[slot]) {
+        (Value::Whole(end), Value::Whole(start)) => end.checked_sub(*start),
+        _ => None,
+    };
+    states
+        .rows()
+        .map(|(row, _)| row)
+        .cartesian_product(slots)
+        .map(change)
+        .collect()
 }
 
-/// The same in every state, and whether it could be done.
-pub fn shift_all(states: &mut States, slots: &[Slot], start: &[Value], sign: i64) -> bool {
-    (0..states.len()).all(|place| shift(states.row_mut(place), slots, start, sign).is_some())
+/// Sets some slots to those of `start` with these changes; `None` unless all the numbers are small.
+#[inline]
+fn shift(row: &mut [Value], slots: &[Slot], start: &[Value], changes: &[i64]) -> Option<()> {
+    for (&slot, change) in slots.iter().zip(changes) {
+        let (Value::Whole(whole), Value::Whole(from)) = (&mut row[slot], &start[slot]) else {
+            return None;
+        };
+        *whole = from.checked_add(*change)?;
+    }
+    Some(())
 }
 
 impl Evaluator<'_> {
@@ -50,13 +62,20 @@ impl Evaluator<'_> {
         };
         let key = self.key(&shifts.key, &map.row);
         self.run(body, states)?;
-        let mut round = states.clone();
-        if !(round.holds() | Holds::of(&key)).any(Holds::IDENTITY)
-            && shift_all(&mut round, &shifts.slots, &map.row, -1)
+        if !(states.holds() | Holds::of(&key)).any(Holds::IDENTITY)
+            && let Some(changes) = changes(states, &shifts.slots, &map.row)
         {
-            round.reduce();
-            map.kept += round.len();
-            map.rounds.insert(key, Rc::new(round));
+            let mut ends = states.clone();
+            ends.reduce();
+            map.kept += ends.len();
+            map.rounds.insert(
+                key,
+                Kept {
+                    ends,
+                    changes,
+                    model: None,
+                },
+            );
         }
         Ok(())
     }
@@ -79,34 +98,56 @@ impl Evaluator<'_> {
         if tests_first && ends(&map.row) != Some(false) {
             return Ok(false);
         }
-        let Some(round) = map.rounds.get(&self.key(&shifts.key, &map.row)).cloned() else {
-            return Ok(false);
-        };
-        self.budget.spend(40 * round.len() as u64)?;
-        let (mut edges, mut next) = (
-            SmallVec::<[Edge; 8]>::with_capacity(round.len()),
-            SmallVec::<[Value; 12]>::new(),
-        );
-        for (change, weight) in round.rows() {
-            next.clear();
-            change.iter().for_each(|value| next.push(value.clone()));
-            let Some(leaves) = shift(&mut next, &shifts.slots, &map.row, 1).and_then(|()| {
-                if tests_first {
-                    Some(false)
-                } else {
-                    ends(&next)
-                }
-            }) else {
+        let key = self.key(&shifts.key, &map.row);
+        // Neighbouring states mostly share their round.
+        if map
+            .rounds
+            .get_index(map.last_round)
+            .is_none_or(|(last, _)| *last != key)
+        {
+            let Some(place) = map.rounds.get_index_of(&key) else {
                 return Ok(false);
             };
-            let (target, gain) = map.number(&next, leaves);
-            edges.push(Edge {
+            map.last_round = place;
+        }
+        let Kept {
+            ends: rows,
+            changes,
+            model,
+        } = &mut map.rounds[map.last_round];
+        self.budget.spend(40 * rows.len() as u64)?;
+        let mut leaving = SmallVec::<[bool; 32]>::new();
+        for (place, changes) in changes.chunks(shifts.slots.len()).enumerate() {
+            let row = rows.row_mut(place);
+            let shifted = shift(row, &shifts.slots, &map.row, changes);
+            match shifted.and_then(|()| if tests_first { Some(false) } else { ends(row) }) {
+                Some(leaves) => leaving.push(leaves),
+                None => return Ok(false),
+            }
+        }
+        let target = |((row, _), &leaves)| match leaves {
+            true => Target::Exit(map.exits.number_of(row, &map.results) as u32),
+            false => Target::State(map.states.number_of(row, &map.carried) as u32),
+        };
+        if let Some(model) = *model
+            && map
+                .chain
+                .push_row_like(model, rows.rows().zip(&leaving).map(target))
+        {
+            return Ok(true);
+        }
+        *model = Some(map.chain.len() as u32);
+        let rows = rows.clone();
+        let edge = |((row, weight), leaves): ((_, &UBig), _)| {
+            let (target, gain) = map.number(row, leaves);
+            Edge {
                 target,
                 weight: weight.clone(),
                 gain,
-            });
-        }
-        map.chain.push_row(round.total.clone(), edges);
+            }
+        };
+        let edges = rows.rows().zip(leaving).map(edge).collect_vec();
+        map.chain.push_row(rows.total, edges);
         Ok(true)
     }
 }

@@ -7,7 +7,7 @@ use dashu_int::UBig;
 use smallvec::SmallVec;
 
 use super::{Holds, Value, distinct};
-use crate::dist::{integers::reduce, sum::Dense};
+use crate::dist::{integers::reduce, sum::Dense, words::Sum};
 
 pub type Outcome = (Value, UBig);
 pub type Operands = SmallVec<[Odds; 4]>;
@@ -101,7 +101,7 @@ pub fn mass(outcomes: &[Outcome]) -> UBig {
     weights
         .clone()
         .try_fold(0, add)
-        .map_or_else(|| weights.sum(), UBig::from)
+        .map_or_else(|| Sum::of(weights).to_number(), UBig::from)
 }
 
 impl From<Value> for Odds {
