@@ -47,7 +47,7 @@ pub struct Calls {
     pub queries: Cell<u32>,
     /// For each function, how many of its calls are under way.
     pub active: Vec<Cell<u32>>,
-    /// The functions with a plain loop that have been called.
+    /// The functions with a quicker loop that have been called.
     pub begun: RefCell<FxHashSet<FunctionId>>,
     /// The recursive calls under way, each with the number of queries around it.
     pub pending: RefCell<FxHashMap<(FunctionId, Values), u32>>,

@@ -70,6 +70,14 @@ pub struct Flow {
     pub shifts: Option<Box<Shifts>>,
 }
 
+impl Flow {
+    /// Whether a loop does nothing but add to tallies, some of which are read after it.
+    pub fn only_adds(&self) -> bool {
+        let is_tally = |slot| self.tallies.contains(slot);
+        self.carried.is_empty() && self.results.iter().all(is_tally) && !self.results.is_empty()
+    }
+}
+
 /// For a loop whose body does the same from many states, but for a shift in some slots.
 #[derive(Clone, Debug)]
 pub struct Shifts {

@@ -21,6 +21,14 @@ impl Expression {
         }
     }
 
+    /// Its ends, if it is a range that is written in place.
+    pub fn range(&self) -> Option<[&Expression; 2]> {
+        match self.binary()? {
+            (low, Operator::Range, high) => Some([low, high]),
+            _ => None,
+        }
+    }
+
     /// Whether it only adds and subtracts.
     pub fn is_sum(&self) -> bool {
         let is_sign =
@@ -60,6 +68,14 @@ impl Expression {
                 arguments,
             ) => arguments[0].origin(),
             _ => self,
+        }
+    }
+
+    /// Whether its value is a record of several fields that is written in place.
+    pub fn ends_in_record(&self) -> bool {
+        match &self.operation {
+            Operation::Block(_, result) => result.ends_in_record(),
+            operation => matches!(operation, Operation::Record(fields) if fields.len() > 1),
         }
     }
 

@@ -59,10 +59,10 @@ pub struct Function {
     pub demands: Vec<Demand>,
     /// Its results are worth remembering.
     pub costly: bool,
-    /// The same rule as a loop, for when its calls of itself have no bottom.
+    /// The same rule as a loop, if it calls itself.
     pub as_loop: Option<FunctionId>,
-    /// It is such a loop, and carries no tally, so it is quicker than the recursion too.
-    pub is_plain_loop: bool,
+    /// It is such a loop, and quicker for one call than the recursion is.
+    pub is_quicker: bool,
 }
 
 impl Function {
@@ -78,7 +78,7 @@ impl Function {
             demands: Vec::new(),
             costly: false,
             as_loop: None,
-            is_plain_loop: false,
+            is_quicker: false,
         }
     }
 }

@@ -133,11 +133,14 @@ impl Analysis {
     }
 
     fn parts(&mut self, operation: &mut Operation, as_pool: bool, simple: &mut bool) -> Live {
+        let tests_ranges = matches!(operation, Operation::Operators(..) | Operation::Match(..));
         let mut parts = self.split(operation, as_pool);
         let (mut live, mut branches) = (Live::default(), Live::default());
         for part in &mut parts {
             let reads = self.expression(part.expression, part.as_pool);
-            *simple &= part.expression.simple;
+            let is_simple_range = |ends: [&Expression; 2]| ends.iter().all(|end| end.simple);
+            *simple &= part.expression.simple
+                || tests_ranges && part.expression.range().is_some_and(is_simple_range);
             match part.kind {
                 Kind::Always => live.then(&reads),
                 Kind::Branch => branches.or(&reads),

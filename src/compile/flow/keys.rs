@@ -11,24 +11,32 @@ pub(super) fn is_simple(operation: &Operation) -> bool {
     match operation {
         Whole(_) | Truth(_) | Local(_) | Plain(_) | Negate(_) | Not(_) | And(_) | Or(_)
         | If(..) | Part(..) => true,
-        Operators(_, rest) => rest
-            .iter()
-            .all(|(operator, _)| !matches!(operator, Operator::In | Operator::Range)),
+        Operators(_, rest) => rest.iter().all(is_simple_step),
         Match(_, arms) => arms
             .iter()
             .flat_map(|arm| &arm.patterns)
-            .all(|(operator, _)| *operator != Operator::In),
+            .all(is_simple_step),
         Call(_, arguments) => arguments.is_empty(),
-        Builtin(self::Builtin::Max | self::Builtin::Min, arguments) => arguments.len() == 2,
+        Builtin(self::Builtin::Max | self::Builtin::Min, arguments) => arguments.len() >= 2,
         Builtin(builtin, _) => matches!(
             builtin,
             self::Builtin::Abs
+                | self::Builtin::Floor
+                | self::Builtin::Ceil
                 | self::Builtin::Clamp
                 | self::Builtin::Size
                 | self::Builtin::Filled
                 | self::Builtin::Sum
         ),
         _ => false,
+    }
+}
+
+/// A range is simple only as what something is `in`.
+fn is_simple_step((operator, operand): &(Operator, Expression)) -> bool {
+    match operator {
+        Operator::In => operand.range().is_some(),
+        operator => *operator != Operator::Range,
     }
 }
 
@@ -45,11 +53,8 @@ pub(super) fn is_coarse(expression: &Expression) -> bool {
         Operation::Operators(_, rest) => rest.last().is_some_and(|(operator, _)| {
             !matches!(operator, Add | Subtract | Multiply | Divide | Power)
         }),
-        Operation::And(_)
-        | Operation::Or(_)
-        | Operation::Not(_)
-        | Operation::Builtin(..)
-        | Operation::Part(..) => true,
+        Operation::And(_) | Operation::Or(_) | Operation::Not(_) | Operation::Part(..) => true,
+        Operation::Builtin(builtin, _) => !matches!(builtin, Builtin::Floor | Builtin::Ceil),
         _ => false,
     }
 }

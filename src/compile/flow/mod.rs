@@ -12,7 +12,7 @@ mod statement;
 
 use std::collections::BTreeMap;
 
-use crate::plan::{Demand, Fields, Plan, Reads, Slot};
+use crate::plan::{Demand, Fields, Memo, Plan, Reads, Slot};
 
 /// The work, in rough steps, from which a function's results are remembered.
 const COSTLY_FUNCTION: u32 = 30;
@@ -69,6 +69,8 @@ impl Live {
 struct Analysis {
     /// Each function's demands, once it has been analysed.
     demands: Vec<Option<Vec<Demand>>>,
+    /// What each function sees of its arguments, once it has been analysed.
+    views: Vec<Option<Memo>>,
     /// The function in hand used another that had not been analysed.
     guessed: bool,
     /// Only what a loop reads is wanted, so one pass over its body will do.
@@ -91,6 +93,7 @@ pub fn annotate(mut plan: Plan) -> Plan {
     }
     let mut analysis = Analysis {
         demands: vec![None; plan.functions.len()],
+        views: vec![None; plan.functions.len()],
         guessed: false,
         surveying: false,
         surveys: 0,
@@ -112,6 +115,13 @@ pub fn annotate(mut plan: Plan) -> Plan {
                 function.body.memo = None;
             }
             analysis.demands[id] = Some(function.demands.clone());
+            if function.parameters > 0 && function.captures == 0 {
+                analysis.views[id] = Some(shifts::view(
+                    &function.body,
+                    function.parameters,
+                    &analysis.views,
+                ));
+            }
             analysis.guessed
         });
     }

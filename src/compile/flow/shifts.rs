@@ -6,25 +6,37 @@
 use std::collections::BTreeSet;
 
 use super::keys::is_coarse;
-use crate::plan::{Action, Expression, Memo, Operation, Shifts, Slot, Statement};
+use crate::plan::{Action, Expression, Flow, Memo, Operation, Shifts, Slot, Statement};
+
+/// Past this many, the parts that a function sees of its arguments would cost more than they save.
+const MOST_PARTS: usize = 16;
 
 struct Survey<'a> {
     /// The slots that hold, when the round begins, something that it reads.
     known: &'a BTreeSet<Slot>,
+    views: &'a [Option<Memo>],
     changed: BTreeSet<Slot>,
     /// The slots whose exact values matter.
     exact: BTreeSet<Slot>,
     parts: Vec<Expression>,
 }
 
-pub(super) fn shifts(body: &[Statement], carried: &[Slot], inputs: &[Slot]) -> Option<Shifts> {
-    let known = carried.iter().chain(inputs).copied().collect();
-    let mut survey = Survey {
-        known: &known,
-        changed: BTreeSet::new(),
-        exact: BTreeSet::new(),
-        parts: Vec::new(),
-    };
+/// All that a function sees of its first so many slots.
+pub(super) fn view(body: &Expression, inputs: usize, views: &[Option<Memo>]) -> Memo {
+    let known = (0..inputs).collect();
+    let mut survey = Survey::new(&known, views);
+    survey.expression(body);
+    Memo {
+        slots: survey.exact.range(..inputs).copied().collect(),
+        parts: survey.parts,
+    }
+}
+
+/// `views` holds the [`view`] of each function that has one.
+pub(super) fn shifts(body: &[Statement], flow: &Flow, views: &[Option<Memo>]) -> Option<Shifts> {
+    let carried = &flow.carried;
+    let known = carried.iter().chain(&flow.inputs).copied().collect();
+    let mut survey = Survey::new(&known, views);
     survey.statements(body);
     let (exact, slots): (Vec<Slot>, Vec<Slot>) =
         carried.iter().partition(|slot| survey.exact.contains(slot));
@@ -37,7 +49,17 @@ pub(super) fn shifts(body: &[Statement], carried: &[Slot], inputs: &[Slot]) -> O
     })
 }
 
-impl Survey<'_> {
+impl<'a> Survey<'a> {
+    fn new(known: &'a BTreeSet<Slot>, views: &'a [Option<Memo>]) -> Self {
+        Self {
+            known,
+            views,
+            changed: BTreeSet::new(),
+            exact: BTreeSet::new(),
+            parts: Vec::new(),
+        }
+    }
+
     fn statements(&mut self, statements: &[Statement]) {
         for Statement { action, flow, .. } in statements {
             match action {
@@ -84,10 +106,29 @@ impl Survey<'_> {
                 unchanged &= self.known.contains(&slot) && !self.changed.contains(&slot)
             });
         }
-        match expression.operation {
+        match &expression.operation {
             _ if unchanged => self.parts.push(expression.clone()),
-            Operation::Local(_) | Operation::Closure(..) | Operation::Block(..) => {
+            Operation::Local(_) | Operation::Closure(..) => {
                 expression.each_slot_read(&mut |slot| self.exact.extend([slot]))
+            }
+            Operation::Block(statements, result) => {
+                self.statements(statements);
+                self.expression(result);
+            }
+            Operation::Call(function, arguments)
+                if let Some(view) = &self.views[*function]
+                    && view.parts.len() <= MOST_PARTS
+                    && let Some(names) = arguments
+                        .iter()
+                        .map(Expression::local)
+                        .collect::<Option<Vec<_>>>() =>
+            {
+                self.exact
+                    .extend(view.slots.iter().map(|&slot| names[slot]));
+                for mut part in view.parts.iter().cloned() {
+                    part.change_slots(&mut |slot, _| *slot = names[*slot]);
+                    self.expression(&part);
+                }
             }
             _ => expression
                 .parts()

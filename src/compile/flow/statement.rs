@@ -130,6 +130,18 @@ impl Analysis {
                     settled = std::mem::replace(live, before) == *live || !innermost;
                 }
                 self.classify(&mut [body], None, changed, &reads, live, flow);
+                if flow.only_adds() {
+                    // The evaluator adds to such a tally whole, or else rolls it before the first round.
+                    for tally in &flow.results {
+                        live.0.entry(*tally).and_modify(|demand| {
+                            demand.reads = if demand.as_pool {
+                                demand.reads
+                            } else {
+                                Reads::Once
+                            }
+                        });
+                    }
+                }
                 flow.spent = self.read(list, false, live);
             }
             Action::Loop {
@@ -171,7 +183,7 @@ impl Analysis {
                 if let ([], body) | (body, []) = (&before[..], &after[..])
                     && !self.surveying
                 {
-                    flow.shifts = shifts(body, &flow.carried, &flow.inputs).map(Box::new);
+                    flow.shifts = shifts(body, flow, &self.views).map(Box::new);
                 }
                 *live = head;
             }

@@ -118,7 +118,7 @@ impl<'a> Lowerer<'a> {
     fn reserve(&mut self, name: Option<String>, span: Span) -> FunctionId {
         self.functions.push(Function {
             as_loop: None,
-            is_plain_loop: false,
+            is_quicker: false,
             demands: Vec::new(),
             costly: true,
             name,

@@ -3,16 +3,18 @@
 //! Other calls stay, since a function's results are remembered and an error lists the calls that it
 //! came through.
 
+use itertools::Itertools;
+
 use super::{
     frame::{Frame, Mentions, find_certain, holds, is_short, rivals},
-    margins,
+    margins, symbols,
 };
 use crate::{
     compile::nodes::{after, set},
     plan::{Action, Expression, Function, FunctionId, Operation, Slot},
 };
 
-const MOST_NODES: usize = 32;
+const MOST_NODES: usize = 64;
 
 pub fn inline(body: &mut Expression, frame: &mut Frame, functions: &[Function]) {
     body.change_parts(&mut |part| {
@@ -31,7 +33,9 @@ pub fn inline(body: &mut Expression, frame: &mut Frame, functions: &[Function]) 
             || arguments.iter().any(is_count);
         let written = match asks_a_pool {
             true => with_arguments(callee, arguments),
-            false => by_margin(callee, arguments, frame),
+            false => {
+                by_margin(callee, arguments, frame).or_else(|| by_symbols(callee, arguments, frame))
+            }
         };
         if let Some(written) = written {
             part.operation = written.operation;
@@ -124,4 +128,27 @@ fn by_margin(body: &Expression, arguments: &[Expression], frame: &mut Frame) -> 
     let [minuend, subtrahend] = order.map(|parameter| arguments[parameter].clone());
     let naming = set(margin, margins::difference(minuend, subtrahend), body.span);
     Some(after(vec![naming], written, body.span))
+}
+
+/// A function that reads the fields of pools, for `symbols` to see which sums of them it needs.
+fn by_symbols(
+    body: &Expression,
+    arguments: &[Expression],
+    frame: &mut Frame,
+) -> Option<Expression> {
+    let mut symbols = Vec::new();
+    body.walk(&mut |part| symbols.extend(symbols::symbol(part)));
+    if symbols.iter().unique().count() < 2 || !arguments.iter().all(symbols::is_sum_of_pools) {
+        return None;
+    }
+    let (mut written, slots) = (
+        body.clone(),
+        arguments.iter().map(|_| frame.add(None)).collect_vec(),
+    );
+    written.change_slots(&mut |slot, _| *slot = slots[*slot]);
+    let naming = slots
+        .iter()
+        .zip(arguments)
+        .map(|(&slot, pool)| set(slot, pool.clone(), pool.span));
+    Some(after(naming.collect(), written, body.span))
 }

@@ -3,17 +3,68 @@
 //! Side by side, they are asked as one question, which tells apart only their net. Named one at a
 //! time, they would make a state for every combination.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
-use super::frame::{Mentions, find_certain, holds, is_short, opening};
+use super::{
+    forward,
+    frame::{Frame, holds, is_short},
+};
 use crate::{
-    compile::nodes::{sum, terms, times_sign},
-    plan::{Action, Expression, Operator, Slot, Statement},
+    compile::nodes::{set, sum, terms, times_sign, whole},
+    plan::{Action, Expression, Operation, Operator, Slot, Statement},
 };
 
 const MOST_NODES: usize = 128;
-/// How many statements a count may be moved past.
-const FURTHEST: usize = 8;
+/// A loop with no more rounds than this may be written out.
+const FEW_ROUNDS: i64 = 8;
+
+/// Writes out each round of a short loop that only adds a count, such as that of a few faces.
+pub fn unroll(body: &mut Expression, frame: &mut Frame) {
+    body.change_statements(&mut |statements, _| {
+        for statement in std::mem::take(statements) {
+            let Some((item, items, tally, sum)) = counting(&statement.action) else {
+                statements.push(statement);
+                continue;
+            };
+            for number in items {
+                let (own, mut sum) = (frame.add(None), sum.clone());
+                sum.change_slots(&mut |slot, _| *slot = if *slot == item { own } else { *slot });
+                statements.push(set(own, whole(number, sum.span), sum.span));
+                statements.push(set(tally, sum, statement.span));
+            }
+        }
+    });
+}
+
+/// The item's slot, the items, the tally and its new value, for such a loop.
+fn counting(action: &Action) -> Option<(Slot, RangeInclusive<i64>, Slot, &Expression)> {
+    let Action::For { slot, list, body } = action else {
+        return None;
+    };
+    let (
+        [
+            Statement {
+                action: Action::Set(tally, sum),
+                ..
+            },
+        ],
+        [&Operation::Whole(low), &Operation::Whole(high)],
+    ) = (&body[..], list.range()?.map(|end| &end.operation))
+    else {
+        return None;
+    };
+    let (_, _, gain) = sum
+        .binary()
+        .filter(|_| sum.adds_to(*tally) && is_short(sum, MOST_NODES))?;
+    (gain.count().is_some() && high.checked_sub(low)? < FEW_ROUNDS).then_some((
+        *slot,
+        low..=high,
+        *tally,
+        sum,
+    ))
+}
 
 pub fn gather(body: &mut Expression) {
     let mut pools = Vec::new();
@@ -22,60 +73,12 @@ pub fn gather(body: &mut Expression) {
     if pools.is_empty() {
         return;
     }
-    let mentions = Mentions::of(body);
     let is_count = |part: &Expression| {
         part.count()
             .is_some_and(|(pool, _)| pools.binary_search(&pool).is_ok())
     };
-    body.change_statements(&mut |statements, mut result| {
-        for place in (0..statements.len()).rev() {
-            let (earlier, later) = statements.split_at_mut(place + 1);
-            if let Action::Set(slot, value) = &earlier[place].action
-                && is_short(value, MOST_NODES)
-                && holds(value, is_count)
-                && let Some(read) = sole_read(*slot, value, later, result.as_deref_mut(), &mentions)
-            {
-                read.operation = value.operation.clone();
-                statements.remove(place);
-            }
-        }
-    });
+    forward::values(body, |_, value| holds(value, is_count));
     body.change_parts(&mut side_by_side);
-}
-
-/// The one place where a value that is given to a slot is read, if it could as well be worked out there.
-fn sole_read<'a>(
-    slot: Slot,
-    value: &Expression,
-    later: &'a mut [Statement],
-    result: Option<&'a mut Expression>,
-    mentions: &Mentions,
-) -> Option<&'a mut Expression> {
-    let inputs = Mentions::of(value);
-    let is_last_read = |reader: &Expression, overwritten: bool| {
-        is_short(reader, MOST_NODES)
-            && Mentions::of(reader).reads(slot) == 1
-            && (overwritten || mentions.reads(slot) == 1)
-    };
-    let is_read = |part: &Expression| part.local() == Some(slot);
-    let result = result.filter(|_| later.len() <= FURTHEST);
-    for Statement { action, .. } in later.iter_mut().take(FURTHEST) {
-        let changed = if let Action::Set(changed, _) = action {
-            Some(*changed)
-        } else {
-            None
-        };
-        let reader = opening(action).filter(|reader| is_short(reader, MOST_NODES))?;
-        if Mentions::of(reader).reads(slot) > 0 {
-            return is_last_read(reader, changed == Some(slot))
-                .then(|| find_certain(reader, &is_read))?;
-        }
-        changed.filter(|&changed| changed != slot && inputs.reads(changed) == 0)?;
-    }
-    find_certain(
-        result.filter(|result| is_last_read(result, false))?,
-        &is_read,
-    )
 }
 
 /// Makes one term, in brackets, of all the counts of one pool in a sum.

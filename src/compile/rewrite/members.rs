@@ -128,6 +128,14 @@ impl Summer<'_, '_> {
                 span,
             )
         };
+        // A plain total needs no function, so it stays exact where members have no upper end.
+        if let ([tally], [member], Some(value)) = (&tallies[..], members, round.only_value())
+            && let Some((old, sign, gain)) = value.binary()
+            && [old.local(), gain.local()] == [Some(*tally), Some(*member)]
+        {
+            let total = builtin(Builtin::Sum, pools, span);
+            return vec![set(*tally, binary(old.clone(), sign, total, span), span)];
+        }
         // Several tallies are added as the fields of one record.
         let first_field = self.fields.len() as FieldId;
         let gain = match tallies[..] {

@@ -7,6 +7,7 @@ mod calls;
 mod copies;
 mod counts;
 mod emptiness;
+mod forward;
 mod frame;
 mod margins;
 mod members;
@@ -79,9 +80,12 @@ fn simplify_body(
 ) {
     if !fields.is_empty() {
         records::split_records(body, frame, fields);
-        symbols::merge(body, frame, functions, fields);
     }
     calls::inline(body, frame, functions);
+    if !fields.is_empty() {
+        symbols::merge(body, frame, functions, fields);
+    }
+    counts::unroll(body, frame);
     members::sum_up(body, frame, functions, fields);
     sweeps::offer(body, frame, functions);
     emptiness::coarsen(body);

@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::{copies, frame::Frame};
+use super::{copies, forward, frame::Frame};
 use crate::{
     compile::nodes::{self, after, local, set, whole},
-    plan::{Action, Expression, FieldId, Operation, Slot, Statement, Step},
+    plan::{self, Action, Expression, FieldId, Operation, Operator, Slot, Statement, Step},
 };
 
 /// A record with more fields than this is not taken apart whole.
@@ -90,17 +90,15 @@ fn name_record(part: &mut Expression, frame: &mut Frame) {
     let Operation::Part(record, step) = &mut part.operation else {
         return;
     };
-    let (Step::Field(field), mut inner) = (&**step, &mut **record) else {
-        return;
-    };
-    let (field, span) = (*field, part.span);
-    while matches!(inner.operation, Operation::Block(..)) {
-        let Some(result) = inner.parts_mut().pop() else {
-            return;
-        };
-        inner = result;
-    }
-    if matches!(&inner.operation, Operation::Record(fields) if fields.len() > 1) {
+    let Step::Field(field) = **step else { return };
+    if record.ends_in_record() {
+        let (mut inner, span) = (&mut **record, part.span);
+        while let Operation::Block(..) = inner.operation {
+            let Some(result) = inner.parts_mut().pop() else {
+                return;
+            };
+            inner = result;
+        }
         let slot = frame.add(None);
         let read = nodes::field(local(slot, span), field);
         *inner = after(vec![set(slot, inner.take(), span)], read, span);
@@ -108,8 +106,76 @@ fn name_record(part: &mut Expression, frame: &mut Frame) {
     }
 }
 
+/// Writes `r += (a: x, b: y)` as `r = (a: r.a + x, b: r.b + y)`, where `r` can have no other field.
+fn add_by_field(body: &mut Expression) {
+    let mut fields: BTreeMap<Slot, Option<BTreeSet<FieldId>>> = BTreeMap::new();
+    let written = |slot: Slot, value: &Expression| {
+        let record = match value.binary() {
+            Some((old, Operator::Add | Operator::Subtract, gain)) if old.local() == Some(slot) => {
+                gain
+            }
+            _ => value,
+        };
+        let Operation::Record(written) = &record.operation else {
+            return None;
+        };
+        Some(
+            written
+                .iter()
+                .map(|&(field, _)| field)
+                .collect::<BTreeSet<_>>(),
+        )
+    };
+    body.each_action(&mut |action| {
+        if let Action::Set(slot, value) = action {
+            let own = written(*slot, value);
+            let known = fields.entry(*slot).or_insert_with(|| own.clone());
+            *known = own.filter(|own| known.as_ref() == Some(own));
+        }
+    });
+    let uses = uses(body);
+    fields.retain(|slot, known| {
+        known.is_some()
+            && !uses[slot].captured
+            && uses[slot].whole_reads == uses[slot].other_values as isize
+    });
+    body.change_statements(&mut |statements, _| {
+        for Statement { action, .. } in statements {
+            if let Action::Set(slot, value) = action
+                && fields.contains_key(slot)
+                && let Some((old, sign, gains)) = value.binary()
+                && let Operation::Record(gains) = &gains.operation
+            {
+                let add = |(id, gain): &(FieldId, Expression)| {
+                    (
+                        *id,
+                        nodes::binary(
+                            nodes::field(old.clone(), *id),
+                            sign,
+                            gain.clone(),
+                            gain.span,
+                        ),
+                    )
+                };
+                value.operation = Operation::Record(gains.iter().map(add).collect());
+            }
+        }
+    });
+}
+
 pub fn split_records(body: &mut Expression, frame: &mut Frame, field_names: &[String]) {
+    // The evaluator takes one field of a sum of records as a sum of numbers.
+    let named = uses(body);
+    let is_read_once = |slot| {
+        named
+            .get(&slot)
+            .is_some_and(|uses| uses.whole_reads == 0 && uses.read_fields.len() == 1)
+    };
+    forward::values(body, |slot, value| {
+        matches!(value.operation, Operation::Operators(..)) && is_read_once(slot)
+    });
     body.change_parts(&mut |part| name_record(part, frame));
+    add_by_field(body);
     let mut split = Split {
         slots: BTreeMap::new(),
         gone: BTreeMap::new(),
@@ -149,7 +215,12 @@ fn as_field(value: Expression) -> Expression {
     use Operation::*;
     let span = value.span;
     match value.operation {
-        Operators(..) | Whole(_) | Truth(_) | Label(_) | Die(_) => value,
+        Operators(..)
+        | Builtin(plan::Builtin::Sorted, _)
+        | Whole(_)
+        | Truth(_)
+        | Label(_)
+        | Die(_) => value,
         _ if value.count().is_some() => value,
         _ => Expression::new(Plain(Box::new(value)), span),
     }

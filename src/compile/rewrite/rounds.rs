@@ -96,6 +96,23 @@ impl Round {
             .collect()
     }
 
+    /// What it sets, if that is all that it does.
+    pub fn only_value(&self) -> Option<&Expression> {
+        match &self.body.operation {
+            Operation::Block(statements, _)
+                if let [
+                    Statement {
+                        action: Action::Set(_, value),
+                        ..
+                    },
+                ] = &statements[..] =>
+            {
+                Some(value)
+            }
+            _ => None,
+        }
+    }
+
     pub fn into_statements(self) -> Vec<Statement> {
         match self.body.operation {
             Operation::Block(statements, _) => statements,

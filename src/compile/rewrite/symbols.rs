@@ -80,15 +80,13 @@ fn candidates(body: &Expression) -> Vec<Vec<(Slot, Expression)>> {
     }
     let names: IndexSet<Slot> = read.iter().map(|&(name, _)| name).collect();
     let (mentions, mut pairs, mut singles) = (Mentions::of(body), Vec::new(), Vec::new());
-    let is_pool = |term: &Expression| matches!(term.operation, Operation::Pool { .. });
     let reads_symbols = |roll: &Expression| holds(roll, |part| symbol(part).is_some());
     body.each_statements(&mut |statements| {
         let rolls = statements.iter().map(|statement| match &statement.action {
             Action::Set(name, roll)
                 if names.contains(name)
                     && mentions.writes(*name) == 1
-                    && (is_pool(roll)
-                        || roll.is_sum() && roll.parts().into_iter().any(is_pool))
+                    && is_sum_of_pools(roll)
                     && !reads_symbols(roll) =>
             {
                 Some((*name, roll.clone()))
@@ -107,7 +105,12 @@ fn candidates(body: &Expression) -> Vec<Vec<(Slot, Expression)>> {
     pairs
 }
 
-fn symbol(part: &Expression) -> Option<Symbol> {
+pub fn is_sum_of_pools(roll: &Expression) -> bool {
+    let is_pool = |term: &Expression| matches!(term.operation, Operation::Pool { .. });
+    is_pool(roll) || roll.is_sum() && roll.parts().into_iter().any(is_pool)
+}
+
+pub fn symbol(part: &Expression) -> Option<Symbol> {
     field_of(part).filter(|_| matches!(part.operation, Operation::Part(..)))
 }
 

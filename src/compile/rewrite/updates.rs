@@ -1,4 +1,5 @@
-//! Writes out `state = step(state)`, where the state is a record, so that `records` can take it apart.
+//! Writes out a function that makes a record, as in `state = step(state)`, so that `records` can take
+//! that record apart.
 
 use super::{
     calls::is_leaf,
@@ -6,56 +7,75 @@ use super::{
     tails::into_statements,
 };
 use crate::{
-    compile::nodes::set,
+    compile::nodes::{after, local, set},
     plan::{Action, Expression, Function, Operation, Slot, Statement, Step},
 };
 
 const MOST_NODES: usize = 200;
 
 pub fn inline(body: &mut Expression, frame: &mut Frame, functions: &[Function]) {
-    body.change_statements(&mut |statements, _| {
+    // Where a call is made just once, nothing is gained by remembering its result.
+    let runs_once = frame.parameters == 0;
+    let gives_record = |call: &Expression| {
+        runs_once
+            && callee(call, functions).is_some_and(|(function, _)| function.body.ends_in_record())
+    };
+    body.change_parts(&mut |part| {
+        if let Operation::Part(call, step) = &mut part.operation
+            && matches!(**step, Step::Field(_))
+            && gives_record(call)
+        {
+            let (slot, span) = (frame.add(None), part.span);
+            let call = std::mem::replace(&mut **call, local(slot, span));
+            *part = after(vec![set(slot, call, span)], part.take(), span);
+        }
+    });
+    body.change_statements(&mut |statements, result| {
         for statement in std::mem::take(statements) {
-            match update(&statement, functions) {
-                Some((state, step, arguments)) => write(state, step, arguments, frame, statements),
-                None => statements.push(statement),
+            if let Action::Set(state, call) = &statement.action
+                && let Some((function, arguments)) = callee(call, functions)
+                && match arguments
+                    .iter()
+                    .filter(|argument| argument.local() == Some(*state))
+                    .count()
+                {
+                    0 => result.is_some() && gives_record(call),
+                    passes => passes == 1,
+                }
+            {
+                write(*state, function, arguments, frame, statements);
+            } else {
+                statements.push(statement);
             }
         }
     });
 }
 
-/// The variable, the function and its arguments, if a statement is such an update.
-fn update<'a>(
-    statement: &'a Statement,
+/// The function and its arguments, for a call of a small one of the same file that makes a record.
+fn callee<'a>(
+    call: &'a Expression,
     functions: &'a [Function],
-) -> Option<(Slot, &'a Function, &'a [Expression])> {
-    let Action::Set(state, call) = &statement.action else {
-        return None;
-    };
+) -> Option<(&'a Function, &'a [Expression])> {
     let Operation::Call(id, arguments) = &call.operation else {
         return None;
     };
-    let step = &functions[*id];
-    let passes = arguments
-        .iter()
-        .filter(|argument| argument.local() == Some(*state));
-    if passes.count() != 1 || step.span.source != call.span.source {
-        return None;
-    }
-    let (mut nodes, mut has_loop) = (0, false);
-    step.body.walk(&mut |_| nodes += 1);
-    step.body.each_action(&mut |action| {
-        has_loop |= matches!(action, Action::For { .. } | Action::Loop { .. })
-    });
+    let function @ Function { body, span, .. } = &functions[*id];
     let makes_record = |part: &Expression| match &part.operation {
         Operation::With(_, step, _) => matches!(**step, Step::Field(_)),
         operation => matches!(operation, Operation::Record(_)),
     };
-    let suits = nodes <= MOST_NODES
+    let (mut nodes, mut has_loop) = (0, false);
+    body.walk(&mut |_| nodes += 1);
+    body.each_action(&mut |action| {
+        has_loop |= matches!(action, Action::For { .. } | Action::Loop { .. })
+    });
+    let suits = span.source == call.span.source
+        && nodes <= MOST_NODES
         && !has_loop
-        && holds(&step.body, makes_record)
-        && !holds(&step.body, Expression::has_given)
-        && is_leaf(&step.body, &|_| true);
-    suits.then_some((*state, step, arguments))
+        && holds(body, makes_record)
+        && !holds(body, Expression::has_given)
+        && is_leaf(body, &|_| true);
+    suits.then_some((function, arguments))
 }
 
 fn write(

@@ -38,11 +38,16 @@ impl Axis {
     /// An axis for this reading, with the range of its exponents.
     fn new(question: &Question, index: usize) -> Option<(Self, u64)> {
         let reader = &question.readers[index];
-        let (size, is_exact) = question.most_members(reader.inputs[0]);
+        let [(mut size, is_exact), (opposed, _)] =
+            reader.inputs.map(|input| question.most_members(input));
+        if let Reading::Margin(..) = reader.reading {
+            size = size.saturating_add(opposed);
+        }
         let (mut scores, ceiling) = match reader.reading {
             Reading::SetScores(_, scores) | Reading::Pairs(_, _, scores) => {
                 ([scores, &[0][..]].concat(), None)
             }
+            Reading::Margin(_, scores) => (scores.clone(), None),
             _ => {
                 let (scores, ceiling) = reader.face_scores()?;
                 let faces = (0..question.faces).filter(|&face| question.can_show(face));

@@ -110,6 +110,8 @@ pub enum Stream {
 pub enum Reading {
     /// The sum of a score for each face. Counts and sizes are totals too.
     Total(Stream, Vec<i64>),
+    /// The total of the first stream, less that of the second.
+    Margin([Stream; 2], Vec<i64>),
     /// The lesser of a total and a ceiling. No score is negative.
     CappedTotal(Stream, Vec<i64>, i64),
     /// A list: face, copies, face, copies and so on, for the faces that show, highest first.

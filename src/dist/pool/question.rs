@@ -172,7 +172,7 @@ impl<'a> Question<'a> {
             | Reading::Straight(stream, _)
             | Reading::Sets(stream, _)
             | Reading::SetScores(stream, _) => [self.add(stream, None); 2],
-            Reading::Fold { streams, .. } => {
+            Reading::Fold { streams, .. } | Reading::Margin(streams, _) => {
                 streams.each_ref().map(|stream| self.add(stream, None))
             }
         }

@@ -16,7 +16,7 @@ const NO_FACE: i64 = -2;
 
 pub struct Reader<'a> {
     pub reading: &'a Reading,
-    /// The nodes that it reads: the same one twice, except for pairs and folds.
+    /// The nodes that it reads: the same one twice, except for pairs, margins and folds.
     pub inputs: [usize; 2],
     pub faces: usize,
 }
@@ -44,6 +44,7 @@ impl<'a> Reader<'a> {
         matches!(
             self.reading,
             Reading::Total(..)
+                | Reading::Margin(..)
                 | Reading::CappedTotal(..)
                 | Reading::Members(_)
                 | Reading::Pairs(..)
@@ -75,6 +76,7 @@ impl<'a> Reader<'a> {
         let times = i64::try_from(copies).unwrap_or(i64::MAX);
         match self.reading {
             Reading::Total(_, scores) => memory[0] += scores[face] * times,
+            Reading::Margin(_, scores) => memory[0] += scores[face] * (times - opposed as i64),
             Reading::CappedTotal(_, scores, ceiling) => {
                 let total = memory[0].saturating_add(scores[face].saturating_mul(times));
                 memory[0] = total.min(*ceiling).max(0);

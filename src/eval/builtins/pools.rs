@@ -24,7 +24,7 @@ fn is_collection(value: &Value) -> bool {
 
 impl Evaluator<'_> {
     /// The ranks that a function keeps, if that is what it does.
-    pub(super) fn ranks(&self, builtin: Builtin, values: &[Value]) -> Result<Option<Ranks>> {
+    pub fn ranks(&self, builtin: Builtin, values: &[Value]) -> Result<Option<Ranks>> {
         use Builtin::*;
         let ranks = match builtin {
             Highest | Take => Ranks::Highest,

@@ -135,7 +135,10 @@ impl Evaluator<'_> {
                 .zip(places.items())
                 .all(|(place, item)| *item == Value::Whole(place))
         };
-        if skipped + taken > size || !is_range() || !members.iter().all(Value::is_number) {
+        let is_ranked = |member: &Value| {
+            member.is_number() || matches!((pool, member), (Value::Unrolled(_), Value::Open(_)))
+        };
+        if skipped + taken > size || !is_range() || !members.iter().all(is_ranked) {
             return none();
         }
         let Value::Unrolled(pool) = pool else {

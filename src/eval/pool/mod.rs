@@ -8,6 +8,7 @@ mod folds;
 mod loops;
 mod mapping;
 mod meetings;
+mod places;
 mod readings;
 mod scores;
 mod shaping;

@@ -236,12 +236,17 @@ impl<'t> Translation<'t> {
             || ranks && tails_from.is_none()
             || !matches!(question.ask, Ask::Total | Ask::Some | Ask::Members);
         let members = match question.ask {
-            Ask::Fold(_) => Vec::new(),
+            Ask::Fold(_) | Ask::Margin => Vec::new(),
             _ => self.members(shape),
         };
         let Some(first) = shape.streams().next().map(|stream| self.stream(stream)) else {
             return Decoder::Whole;
         };
+        let second = shape
+            .streams()
+            .nth(1)
+            .filter(|_| members.is_empty())
+            .map(|stream| self.stream(stream));
         let (reading, decoder) = match (&question.ask, &shape.emitter, &shape.images) {
             (Ask::Total, Emitter::Faces(_), None)
                 if let Some((scores, ceiling)) = capped(&members, ranked_tails.as_ref()) =>
@@ -290,7 +295,6 @@ impl<'t> Translation<'t> {
                 )
             }
             (Ask::Fold(fold), ..) => {
-                let second = shape.streams().nth(1).map(|stream| self.stream(stream));
                 let id = self.folds.add(fold, 1 + usize::from(second.is_some()));
                 let streams = [first.clone(), second.unwrap_or(first)];
                 let upward = fold.is_upward();
@@ -302,6 +306,19 @@ impl<'t> Translation<'t> {
                     },
                     Decoder::Fold(id),
                 )
+            }
+            (Ask::Margin, ..) => {
+                let scores = self.faces.iter().map(|face| {
+                    shape
+                        .keys
+                        .items()
+                        .binary_search(face)
+                        .ok()
+                        .and(face.small())
+                        .unwrap_or(0)
+                });
+                let streams = [first, second.unwrap_or(sweep::Stream::Union(Vec::new()))];
+                (Reading::Margin(streams, scores.collect()), Decoder::Whole)
             }
             (Ask::Some, ..) => {
                 let scores = members.iter().map(|member| member.small().unwrap_or(0));

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use dashu_int::UBig;
+use itertools::Itertools;
 
 use crate::{
     eval::{
@@ -124,15 +125,24 @@ fn counts_of_one_die(spread: &Spread) -> Option<(Vec<(u64, UBig)>, &Value)> {
                 if pool.form == Form::Pool && !pool.has_surplus() && pool.sources.len() == 1 =>
             {
                 let (count, die) = pool.plain_dice()?.next()?;
-                (*shared.get_or_insert(die) == die).then_some(count)?
+                let first = *shared.get_or_insert(die);
+                (first == die || Odds::unpack(first).is_like(&Odds::unpack(die)))
+                    .then_some(count)?
             }
             _ => return None,
         };
         counts.push((count, weight.clone()));
     }
     counts.sort_unstable_by_key(|&(count, _)| count);
-    let distinct = counts.windows(2).all(|pair| pair[0].0 < pair[1].0);
+    let merge = |a: (u64, UBig), b: (u64, UBig)| {
+        if a.0 == b.0 {
+            Ok((a.0, a.1 + b.1))
+        } else {
+            Err((a, b))
+        }
+    };
+    let counts = counts.into_iter().coalesce(merge).collect_vec();
     shared
-        .filter(|_| distinct && counts.last().is_some_and(|&(most, _)| most > 1))
+        .filter(|_| counts.last().is_some_and(|&(most, _)| most > 1))
         .map(|die| (counts, die))
 }

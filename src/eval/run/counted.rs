@@ -96,6 +96,7 @@ impl Evaluator<'_> {
             return self.add_rounds(slot, body, states);
         }
         states.assign(self, &[slot], &lists, &flow.spent, true)?;
+        self.roll_tallies(flow, states)?;
 
         let all = states.take();
         let mut groups: IndexMap<Value, States, FxBuildHasher> = IndexMap::default();

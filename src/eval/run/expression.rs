@@ -143,8 +143,12 @@ impl Evaluator<'_> {
         rest: &[(Operator, Expression)],
         frame: &[Value],
     ) -> Result<Odds> {
-        let (mut left, taken) = match self.net_count(first, rest, frame)? {
-            Some(counted) => counted,
+        let net = match first.count() {
+            Some(_) => self.net_count(first, rest, frame)?,
+            None => self.net_places(first, rest, frame)?,
+        };
+        let (mut left, taken) = match net {
+            Some(net) => net,
             None => (self.plain(first, frame)?, 0),
         };
         let mut left_span = first.span;

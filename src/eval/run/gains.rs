@@ -13,16 +13,11 @@ use crate::{
         stop::Result,
         value::{Holds, Odds, Value},
     },
-    plan::{Action, Operator, Reads, Slot, Statement},
+    plan::{Action, Flow, Operator, Reads, Slot, Statement},
 };
 
 /// Fewer items than this do not repay a sum for each state.
 const FEW_ITEMS: usize = 8;
-
-/// Whether two distributions are plainly the same.
-fn are_alike(one: &Odds, other: &Odds) -> bool {
-    one.total() == other.total() && one.iter().eq(other.iter()) && !one.holds().any(Holds::OPEN)
-}
 
 impl Evaluator<'_> {
     /// Whether a loop is such a sum. `lists` holds its list in each state, or else that list's length.
@@ -45,25 +40,39 @@ impl Evaluator<'_> {
         let has_rounds = |list: &Value| !list.is_zero();
         let can_add_to = |&tally: &Slot| {
             let sets_it = |statement: &Statement| matches!(statement.action, Action::Set(slot, _) if slot == tally);
-            body.statements.iter().any(sets_it)
+            flow.results.contains(&tally)
+                && body.statements.iter().any(sets_it)
                 && lists
                     .iter()
                     .flat_map(Odds::iter)
                     .all(|(list, _)| has_rounds(list))
                 || states.rows().all(|(row, _)| {
-                    !matches!(
-                        row[tally],
-                        Value::Truth(_) | Value::Label(_) | Value::List(_)
-                    )
+                    Odds::unpack(&row[tally]).iter().all(|(start, _)| {
+                        !matches!(start, Value::Truth(_) | Value::Label(_) | Value::List(_))
+                    })
                 })
         };
-        flow.carried.is_empty()
-            && flow.results == flow.tallies
-            && !flow.tallies.is_empty()
+        flow.only_adds()
             && !self.sampler.active.get()
             && (flow.demand.reads == Reads::Never || suits_items())
             && !hold(&flow.inputs, Holds::OPEN)
             && flow.tallies.iter().all(can_add_to)
+    }
+
+    /// Rolls the tallies that were kept whole, for a loop that turns out not to be a sum.
+    pub fn roll_tallies(&self, flow: &Flow, states: &mut States) -> Result<()> {
+        for &tally in &flow.tallies {
+            let is_whole = |value: &Value| match value {
+                Value::Unrolled(pool) => pool.name == 0,
+                _ => matches!(value, Value::Deferred(_)),
+            };
+            if states.rows().any(|(row, _)| is_whole(&row[tally])) {
+                let rolls =
+                    self.each_state(states, &|row| self.plain_value(&Odds::unpack(&row[tally])))?;
+                states.assign(self, &[tally], &rolls, &[], true)?;
+            }
+        }
+        Ok(())
     }
 
     /// What the rounds for some items add up to.
@@ -79,7 +88,7 @@ impl Evaluator<'_> {
             row[slot] = item.clone();
             let gains = self.gains(body, &row)?;
             match runs.last_mut() {
-                Some((last, rounds)) if are_alike(last, &gains) => *rounds += 1,
+                Some((last, rounds)) if last.is_like(&gains) => *rounds += 1,
                 _ => runs.push((gains, 1)),
             }
         }
@@ -106,7 +115,7 @@ impl Evaluator<'_> {
                 _ => self.compound(&counts, rounds.total(), &self.gains(body, row)?)?,
             };
             let starts = flow
-                .tallies
+                .results
                 .iter()
                 .map(|&tally| self.plain_value(&Odds::unpack(&row[tally])));
             let operands: Vec<Odds> = starts.chain([Ok(gains)]).collect::<Result<_>>()?;
@@ -114,7 +123,7 @@ impl Evaluator<'_> {
                 return self.add(start, gains);
             }
             self.bind_all(&operands, &mut |values| {
-                let (starts, gains) = values.split_at(flow.tallies.len());
+                let (starts, gains) = values.split_at(flow.results.len());
                 let sums = starts.iter().zip(0..).map(|(start, place)| {
                     self.operate(Operator::Add, start, &gains[0].field(place))
                 });
@@ -126,14 +135,14 @@ impl Evaluator<'_> {
             _ => "each round's gains, summed as dice",
         });
         if let ([tally], [sum], true) = (
-            &flow.tallies[..],
+            &flow.results[..],
             &results[..],
             flow.defers_tally && states.defers,
         ) {
             states.row_mut(0)[*tally] = sum.clone().packed();
             return Ok(());
         }
-        states.assign(self, &flow.tallies, &results, &flow.dead, true)
+        states.assign(self, &flow.results, &results, &flow.dead, true)
     }
 
     /// What one round adds to a tally, or to several as a record with a field for each.
@@ -151,7 +160,7 @@ impl Evaluator<'_> {
                     ..
                 },
             ],
-        ) = (&flow.tallies[..], body.statements)
+        ) = (&flow.results[..], body.statements)
             && slot == tally
         {
             return Ok(self.plain(sum, states.row(0))?.reduced());
@@ -159,9 +168,9 @@ impl Evaluator<'_> {
         self.run(body.statements, &mut states)?;
         let mut mixer = Mixer::new(self);
         for (row, weight) in states.rows() {
-            let gains = match flow.tallies[..] {
+            let gains = match flow.results[..] {
                 [tally] => row[tally].clone(),
-                _ => Value::record((0..).zip(flow.tallies.iter().map(|&tally| row[tally].clone()))),
+                _ => Value::record((0..).zip(flow.results.iter().map(|&tally| row[tally].clone()))),
             };
             mixer.add(gains, weight.clone())?;
         }

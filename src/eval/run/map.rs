@@ -19,7 +19,7 @@ pub struct Kept {
     /// The shifted slots are written anew at each replay.
     pub ends: States,
     /// How far each of those rows moves each shifted slot.
-    pub changes: Vec<i64>,
+    pub changes: Vec<Value>,
     /// A state that has replayed it.
     pub model: Option<u32>,
 }

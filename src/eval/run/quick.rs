@@ -1,10 +1,12 @@
 //! A short cut for the arithmetic of bookkeeping: expressions that roll nothing, on whole numbers
 //! that fit a machine word. Whatever else turns up, errors included, is left to the full evaluator.
 
+use num_integer::Integer;
+
 use crate::{
     eval::{
         evaluator::Evaluator,
-        value::{Small, Value},
+        value::{MOST_ITEMS, Small, Value},
     },
     plan::{Builtin, Expression, Operation, Operator, Step},
 };
@@ -20,6 +22,42 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(always)]
+    fn quick_step(
+        &self,
+        left: Small,
+        operator: Operator,
+        right: &Expression,
+        frame: &[Value],
+    ) -> Option<Small> {
+        if operator != Operator::In {
+            return left.operate(operator, self.quick(right, frame)?);
+        }
+        let [low, high] = right.range()?;
+        let (low, high) = (
+            self.quick(low, frame)?.number,
+            self.quick(high, frame)?.number,
+        );
+        // A longer range is an error.
+        (high.checked_sub(low)? < MOST_ITEMS as i64)
+            .then(|| (low..=high).contains(&left.number).into())
+    }
+
+    /// `floor` or `ceil`, most often of a quotient that is not whole.
+    fn quick_rounded(&self, builtin: Builtin, number: &Expression, frame: &[Value]) -> Option<i64> {
+        let Some((dividend, Operator::Divide, divisor)) = number.binary() else {
+            return Some(self.quick(number, frame)?.number);
+        };
+        let (dividend, divisor) = (
+            self.quick(dividend, frame)?.number,
+            self.quick(divisor, frame)?.number,
+        );
+        (divisor > 0).then(|| match builtin {
+            Builtin::Floor => Integer::div_floor(&dividend, &divisor),
+            _ => Integer::div_ceil(&dividend, &divisor),
+        })
+    }
+
     fn quick_compound(&self, operation: &Operation, frame: &[Value]) -> Option<Small> {
         let truth = |expression| self.quick(expression, frame)?.truth();
         let local = |expression: &Expression| {
@@ -33,7 +71,7 @@ impl Evaluator<'_> {
             Operation::Operators(first, rest) => {
                 let mut left = self.quick(first, frame)?;
                 for (operator, operand) in rest {
-                    left = left.operate(*operator, self.quick(operand, frame)?)?;
+                    left = self.quick_step(left, *operator, operand, frame)?;
                 }
                 Some(left)
             }
@@ -60,8 +98,8 @@ impl Evaluator<'_> {
                     let mut fits = arm.patterns.is_empty();
                     for (operator, operand) in &arm.patterns {
                         fits = fits
-                            || subject
-                                .operate(*operator, self.quick(operand, frame)?)?
+                            || self
+                                .quick_step(subject, *operator, operand, frame)?
                                 .truth()?;
                     }
                     if fits {
@@ -103,8 +141,13 @@ impl Evaluator<'_> {
                 };
                 Some(Small::whole(match builtin {
                     Builtin::Abs => number(0)?.checked_abs()?,
-                    Builtin::Max => number(0)?.max(number(1)?),
-                    Builtin::Min => number(0)?.min(number(1)?),
+                    Builtin::Floor | Builtin::Ceil => {
+                        self.quick_rounded(*builtin, &arguments[0], frame)?
+                    }
+                    Builtin::Max => (1..arguments.len())
+                        .try_fold(number(0)?, |most, place| Some(most.max(number(place)?)))?,
+                    Builtin::Min => (1..arguments.len())
+                        .try_fold(number(0)?, |least, place| Some(least.min(number(place)?)))?,
                     Builtin::Clamp => Small::clamp(number(0)?, number(1)?, number(2)?)?,
                     Builtin::Size => members()?.len() as i64,
                     Builtin::Filled => members()?.len().min(1) as i64,

@@ -58,7 +58,7 @@ impl Evaluator<'_> {
         let functions = &self.plan.functions;
         let Some(looped) = functions[id]
             .as_loop
-            .filter(|&looped| functions[looped].is_plain_loop)
+            .filter(|&looped| functions[looped].is_quicker)
         else {
             return Ok(None);
         };

@@ -14,41 +14,33 @@ use crate::{
     eval::{
         evaluator::Evaluator,
         stop::Result,
-        value::{Holds, Odds, Value},
+        value::{Holds, Odds, Small, Value},
     },
-    plan::{Slot, Statement},
+    plan::{Operator, Slot, Statement},
 };
 
 /// The most states that are kept for reuse in one loop.
 const MOST_KEPT: usize = 1 << 18;
 
-/// How far each row is from `start` in some slots; `None` unless all the numbers are small.
-fn changes(states: &States, slots: &[Slot], start: &[Value]) -> Option<Vec<i64>> {
-    let change = |(row, &slot): (&[Value], &Slot)| match (&row[slot], &start[slot]) {
-        (Value::Whole(end), Value::Whole(start)) => end.checked_sub(*start),
-        _ => None,
-    };
-    states
-        .rows()
-        .map(|(row, _)| row)
-        .cartesian_product(slots)
-        .map(change)
-        .collect()
-}
-
-/// Sets some slots to those of `start` with these changes; `None` unless all the numbers are small.
-#[inline]
-fn shift(row: &mut [Value], slots: &[Slot], start: &[Value], changes: &[i64]) -> Option<()> {
-    for (&slot, change) in slots.iter().zip(changes) {
-        let (Value::Whole(whole), Value::Whole(from)) = (&mut row[slot], &start[slot]) else {
-            return None;
-        };
-        *whole = from.checked_add(*change)?;
-    }
-    Some(())
+/// Whether a value is a record of small whole numbers, or 0.
+fn is_counts(value: &Value) -> bool {
+    let is_whole = |item: &Value| matches!(item, Value::Whole(_));
+    value.is_zero() || !value.keys().is_empty() && value.items().iter().all(is_whole)
 }
 
 impl Evaluator<'_> {
+    /// A sum or difference of small whole numbers, or of records of them; `None` for any other.
+    #[inline(always)]
+    fn shifted(&self, value: &Value, operator: Operator, by: &Value) -> Option<Value> {
+        match (value, by) {
+            (Value::Whole(value), Value::Whole(by)) => Small::whole(*value)
+                .operate(operator, Small::whole(*by))
+                .map(Value::from),
+            _ if is_counts(value) && is_counts(by) => self.operate(operator, value, by).ok(),
+            _ => None,
+        }
+    }
+
     /// Runs the body of a loop from the state in hand, and keeps what it did if that can be reused.
     pub fn run_and_keep(
         &self,
@@ -62,8 +54,15 @@ impl Evaluator<'_> {
         };
         let key = self.key(&shifts.key, &map.row);
         self.run(body, states)?;
+        let change = |((row, _), &slot): ((&[Value], _), &Slot)| {
+            self.shifted(&row[slot], Operator::Subtract, &map.row[slot])
+        };
         if !(states.holds() | Holds::of(&key)).any(Holds::IDENTITY)
-            && let Some(changes) = changes(states, &shifts.slots, &map.row)
+            && let Some(changes) = states
+                .rows()
+                .cartesian_product(&shifts.slots)
+                .map(change)
+                .collect()
         {
             let mut ends = states.clone();
             ends.reduce();
@@ -119,8 +118,13 @@ impl Evaluator<'_> {
         let mut leaving = SmallVec::<[bool; 32]>::new();
         for (place, changes) in changes.chunks(shifts.slots.len()).enumerate() {
             let row = rows.row_mut(place);
-            let shifted = shift(row, &shifts.slots, &map.row, changes);
-            match shifted.and_then(|()| if tests_first { Some(false) } else { ends(row) }) {
+            for (&slot, change) in shifts.slots.iter().zip(changes) {
+                match self.shifted(&map.row[slot], Operator::Add, change) {
+                    Some(shifted) => row[slot] = shifted,
+                    None => return Ok(false),
+                }
+            }
+            match if tests_first { Some(false) } else { ends(row) } {
                 Some(leaves) => leaving.push(leaves),
                 None => return Ok(false),
             }

@@ -180,6 +180,13 @@ impl Odds {
             && !matches!(self, Odds::Spread(spread) if !spread.is_complete())
     }
 
+    /// Whether two independent rolls plainly have the same odds.
+    pub fn is_like(&self, other: &Odds) -> bool {
+        self.total() == other.total()
+            && self.iter().eq(other.iter())
+            && !self.holds().any(Holds::OPEN)
+    }
+
     /// As one value, to keep in a slot or to look a result up by.
     pub fn packed(self) -> Value {
         match self {

@@ -46,6 +46,8 @@ pub enum Ask {
     Total,
     /// The lesser of 1 and the total of members that are truths or counts.
     Some,
+    /// The total of the first of two streams, less that of the second.
+    Margin,
     Members,
     Straight,
     /// The sizes of so many of the largest sets.

@@ -106,6 +106,9 @@ pub fn read(reading: &Reading, faces: usize, roll: &[&Vec<usize>], steps: &mut S
     let list = |numbers: Vec<i64>| [vec![numbers.len() as i64], numbers].concat();
     match reading {
         Reading::Total(stream, scores) => vec![total(stream, scores)],
+        Reading::Margin([added, taken], scores) => {
+            vec![total(added, scores) - total(taken, scores)]
+        }
         Reading::CappedTotal(stream, scores, ceiling) => vec![total(stream, scores).min(*ceiling)],
         Reading::Members(stream) => list(
             sets(stream)

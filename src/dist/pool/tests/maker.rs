@@ -143,6 +143,10 @@ impl Maker {
                 id: self.random.usize(..2),
                 upward: self.random.bool(),
             },
+            7 => Reading::Margin(
+                [stream, other],
+                self.each_face(|_, face| 2 * face as i64 - 4),
+            ),
             _ => self.total(stream),
         }
     }
