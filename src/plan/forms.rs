@@ -71,6 +71,22 @@ impl Expression {
         }
     }
 
+    /// Whether its form shows that it gives no pool.
+    pub fn is_plain(&self) -> bool {
+        use Operation::*;
+        matches!(
+            self.operation,
+            Operators(..)
+                | Negate(_)
+                | Plain(_)
+                | Whole(_)
+                | Truth(_)
+                | Label(_)
+                | Die(_)
+                | Faces(_)
+        ) || self.count().is_some()
+    }
+
     /// Whether its value is a record of several fields that is written in place.
     pub fn ends_in_record(&self) -> bool {
         match &self.operation {

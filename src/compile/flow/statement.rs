@@ -40,6 +40,7 @@ impl Analysis {
         match &mut statement.action {
             Action::Set(slot, value) => {
                 flow.demand = live.get(*slot);
+                flow.demand.as_pool &= !value.is_plain();
                 let wanted = live.0.remove(slot).is_some();
                 // A value that nothing reads is worked out only for the errors that it may hold.
                 // A copy of a roll shows those as well, so the roll can still wait for a later read.

@@ -59,9 +59,9 @@ impl Summer<'_, '_> {
             .filter(Round::only_adds)?;
         if let Some(members) = self.around.members(list) {
             // `each` would keep the order of a sorted list, which takes listing it.
-            let pool = match list.local() {
-                Some(_) => builtin(Builtin::Pool, vec![members.clone()], span),
-                None => members.clone(),
+            let pool = match list.operation {
+                Operation::Builtin(Builtin::Sorted, _) => members.clone(),
+                _ => builtin(Builtin::Pool, vec![members.clone()], span),
             };
             out.extend(self.add_up(round, &[*slot], vec![pool]));
             return Some(());

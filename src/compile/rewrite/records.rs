@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::{copies, forward, frame::Frame};
 use crate::{
     compile::nodes::{self, after, local, set, whole},
-    plan::{self, Action, Expression, FieldId, Operation, Operator, Slot, Statement, Step},
+    plan::{Action, Builtin, Expression, FieldId, Operation, Operator, Slot, Statement, Step},
 };
 
 /// A record with more fields than this is not taken apart whole.
@@ -212,17 +212,11 @@ pub fn split_records(body: &mut Expression, frame: &mut Frame, field_names: &[St
 
 /// A field holds a pool's total, where a variable would hold the pool.
 fn as_field(value: Expression) -> Expression {
-    use Operation::*;
     let span = value.span;
     match value.operation {
-        Operators(..)
-        | Builtin(plan::Builtin::Sorted, _)
-        | Whole(_)
-        | Truth(_)
-        | Label(_)
-        | Die(_) => value,
-        _ if value.count().is_some() => value,
-        _ => Expression::new(Plain(Box::new(value)), span),
+        Operation::Builtin(Builtin::Sorted, _) => value,
+        _ if value.is_plain() => value,
+        _ => Expression::new(Operation::Plain(Box::new(value)), span),
     }
 }
 

@@ -42,10 +42,13 @@ impl Surroundings {
         })
     }
 
-    /// What holds the members of a list that is sure to be sorted.
+    /// What holds the members of a list that is sure to be sorted: its pool, or else the list itself.
     pub fn members<'e>(&self, list: &'e Expression) -> Option<&'e Expression> {
         match &list.operation {
             Operation::Builtin(Builtin::Sorted, arguments) => arguments.first(),
+            Operation::Builtin(Builtin::Take | Builtin::Skip, arguments) => {
+                self.members(&arguments[0]).map(|_| list)
+            }
             Operation::Local(slot) if self.sorted.contains(slot) => Some(list),
             _ => None,
         }

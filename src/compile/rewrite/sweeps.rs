@@ -48,8 +48,8 @@ fn sweep(
     let changes = round.changes.clone();
     let (kind, counts, others, statements) = if around.members(list).is_some() {
         let pool = match &mut list.operation {
-            Operation::Builtin(_, arguments) => named(&mut arguments[0], frame, out),
-            _ => list.local()?,
+            Operation::Builtin(Builtin::Sorted, arguments) => named(&mut arguments[0], frame, out),
+            _ => named(list, frame, out),
         };
         let copies = frame.add(None);
         let action = Action::For {

@@ -106,8 +106,23 @@ fn candidates(body: &Expression) -> Vec<Vec<(Slot, Expression)>> {
 }
 
 pub fn is_sum_of_pools(roll: &Expression) -> bool {
-    let is_pool = |term: &Expression| matches!(term.operation, Operation::Pool { .. });
-    is_pool(roll) || roll.is_sum() && roll.parts().into_iter().any(is_pool)
+    roll.is_sum() && roll.parts().into_iter().any(has_dice) || has_dice(roll)
+}
+
+/// Whether a term is evidently a pool, or the `sum` of one.
+fn has_dice(term: &Expression) -> bool {
+    match &term.operation {
+        Operation::Builtin(Builtin::Sum, all) => has_dice(&all[0]) && !is_total(&all[0]),
+        Operation::Builtin(Builtin::Each, all) => has_dice(&all[0]),
+        Operation::Builtin(builtin, _) => {
+            matches!(builtin, Builtin::Pool | Builtin::Draw | Builtin::PairOff)
+        }
+        operation => matches!(operation, Operation::Pool { .. }),
+    }
+}
+
+fn is_total(term: &Expression) -> bool {
+    matches!(term.operation, Operation::Builtin(Builtin::Sum, _))
 }
 
 pub fn symbol(part: &Expression) -> Option<Symbol> {
@@ -224,9 +239,17 @@ impl Nets {
                 .collect(),
         );
         let reduce = function_of(&[name], Expression::new(shares, span), frame, functions);
-        let reduced = |term: Expression| match term.operation {
-            Operation::Pool { .. } => builtin(Builtin::Each, vec![term, reduce.clone()], span),
-            _ => Expression::new(Operation::Apply(Box::new(reduce.clone()), vec![term]), span),
+        let reduced = |mut term: Expression| {
+            if !has_dice(&term) {
+                return Expression::new(
+                    Operation::Apply(Box::new(reduce.clone()), vec![term]),
+                    span,
+                );
+            }
+            if let Operation::Builtin(Builtin::Sum, pool) = &mut term.operation {
+                term = pool.remove(0);
+            }
+            builtin(Builtin::Each, vec![term, reduce.clone()], span)
         };
         terms(roll)
             .into_iter()

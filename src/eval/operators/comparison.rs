@@ -96,10 +96,10 @@ impl Context<'_> {
                 let rough = [left, right]
                     .iter()
                     .any(|value| matches!(value, Value::Approximate(_)));
-                return chosen
-                    .float()
-                    .filter(|_| rough)
-                    .map_or(Ok(chosen), Value::approximate);
+                return match rough.then(|| chosen.float()).flatten() {
+                    Some(float) => Value::approximate(float),
+                    None => Ok(chosen),
+                };
             }
         }
         // Either may win, so only the bounds are known until the query goes deeper.

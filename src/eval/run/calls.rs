@@ -1,5 +1,7 @@
 //! Calls: their arguments, and their remembered results.
 
+use itertools::Itertools;
+
 use super::states::States;
 use crate::{
     eval::{
@@ -197,24 +199,52 @@ impl Evaluator<'_> {
 
     fn call(&self, id: FunctionId, values: &[Value]) -> Result<Odds> {
         let function = &self.plan.functions[id];
-        let must_name = |&slot: &Slot| {
-            matches!(&values[slot], Value::Unrolled(pool) if pool.name == 0)
-                && function.demands[slot].reads == Reads::Often
+        // A recursion meets the same rolls again, even where each call reads them just once.
+        let recursing = self.calls.active[id].get() > 0;
+        let unnamed = |slot: Slot| match (&values[slot], function.demands[slot].reads) {
+            (Value::Unrolled(pool), Reads::Often) if pool.name == 0 => Some((slot, pool)),
+            (Value::Unrolled(pool), Reads::Once)
+                if pool.name == 0 && recursing && pool.has_at_most(FEW_ROLLS) =>
+            {
+                Some((slot, pool))
+            }
+            _ => None,
         };
-        let unnamed = (0..values.len()).filter(must_name).count();
-        if unnamed == 0 {
+        let mut pools = (0..values.len()).filter_map(unnamed).peekable();
+        if pools.peek().is_none() {
             return self.call_ready(id, values);
         }
         self.remember(Site::Function(id), values, || {
+            if let Ok((slot, pool)) = pools.clone().exactly_one()
+                && pool.has_at_most(FEW_ROLLS)
+            {
+                return self.call_for_each_roll(id, values, slot, &self.list_members(pool)?);
+            }
             let mut states = States::one(values, self.new_identity());
-            let few = if unnamed == 1 { FEW_ROLLS } else { 0.0 };
-            for slot in (0..values.len()).filter(must_name) {
+            for (slot, _) in pools.clone() {
                 let pool =
-                    self.name_pools(&values[slot].clone().into(), self.new_identity(), few)?;
+                    self.name_pools(&values[slot].clone().into(), self.new_identity(), 0.0)?;
                 states.assign(self, &[slot], &vec![pool; states.len()], &[], false)?;
             }
             self.gather(states, &function.slots, |values| {
                 self.call_ready(id, values)
+            })
+        })
+    }
+
+    fn call_for_each_roll(
+        &self,
+        id: FunctionId,
+        values: &[Value],
+        slot: Slot,
+        rolls: &Odds,
+    ) -> Result<Odds> {
+        let (mut values, name) = (Values::from(values), &self.plan.functions[id].slots[slot]);
+        self.bind(rolls, |roll| {
+            values[slot] = roll.clone();
+            self.call_ready(id, &values).map_err(|stop| match name {
+                Some(name) if rolls.count() > 1 => self.blame(stop, name, roll),
+                _ => stop,
             })
         })
     }
