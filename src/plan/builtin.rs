@@ -276,8 +276,8 @@ builtins! {
     ;
     /// A list of its arguments, in which a pool stays a pool.
     Pack "pack";
-    /// `(start, step, pool)`: as `fold`, but with the state in a list. That is empty, and nothing
-    /// is asked of the pool, unless a sweep is the quick way.
+    /// `(start, step, pool)`: the state after `step(state, member)` for each member, highest first, in a
+    /// list. That is empty, and nothing is asked of the pool, unless a sweep is the quick way.
     SweepMembers "sweep_members";
     /// `(start, step, faces, only_presence, pool, perhaps another)`: the same, with a call of
     /// `step(state, face, n, perhaps another)` for each of a list of faces, even if none shows it.

@@ -1,6 +1,6 @@
 //! Recognising the forms of expression that the compiler and the evaluator treat specially.
 
-use super::{Action, Builtin, Expression, Operation, Operator, Slot, Statement};
+use super::{Action, Builtin, Expression, FieldId, Operation, Operator, Slot, Statement};
 
 impl Expression {
     pub fn local(&self) -> Option<Slot> {
@@ -72,7 +72,7 @@ impl Expression {
     }
 
     /// Whether its form shows that it gives no pool.
-    pub fn is_plain(&self) -> bool {
+    pub fn gives_no_pool(&self) -> bool {
         use Operation::*;
         matches!(
             self.operation,
@@ -87,11 +87,12 @@ impl Expression {
         ) || self.count().is_some()
     }
 
-    /// Whether its value is a record of several fields that is written in place.
-    pub fn ends_in_record(&self) -> bool {
+    /// The fields, if its value is a record that is written in place.
+    pub fn written_fields(&self) -> Option<&[(FieldId, Expression)]> {
         match &self.operation {
-            Operation::Block(_, result) => result.ends_in_record(),
-            operation => matches!(operation, Operation::Record(fields) if fields.len() > 1),
+            Operation::Block(_, result) => result.written_fields(),
+            Operation::Record(fields) => Some(fields),
+            _ => None,
         }
     }
 

@@ -59,6 +59,8 @@ pub struct Function {
     pub demands: Vec<Demand>,
     /// Its results are worth remembering.
     pub costly: bool,
+    /// It only adds to its first argument or, for the step of a swept loop, to that list's first item.
+    pub adds_to_first: bool,
     /// The same rule as a loop, if it calls itself.
     pub as_loop: Option<FunctionId>,
     /// It is such a loop, and quicker for one call than the recursion is.
@@ -77,6 +79,7 @@ impl Function {
             body,
             demands: Vec::new(),
             costly: false,
+            adds_to_first: false,
             as_loop: None,
             is_quicker: false,
         }

@@ -115,6 +115,8 @@ pub fn annotate(mut plan: Plan) -> Plan {
                 function.body.memo = None;
             }
             analysis.demands[id] = Some(function.demands.clone());
+            function.adds_to_first |=
+                function.parameters == 3 && keys::only_adds_to(&function.body, 0);
             if function.parameters > 0 && function.captures == 0 {
                 analysis.views[id] = Some(shifts::view(
                     &function.body,

@@ -40,7 +40,7 @@ impl Analysis {
         match &mut statement.action {
             Action::Set(slot, value) => {
                 flow.demand = live.get(*slot);
-                flow.demand.as_pool &= !value.is_plain();
+                flow.demand.as_pool &= !value.gives_no_pool();
                 let wanted = live.0.remove(slot).is_some();
                 // A value that nothing reads is worked out only for the errors that it may hold.
                 // A copy of a roll shows those as well, so the roll can still wait for a later read.
@@ -131,17 +131,12 @@ impl Analysis {
                     settled = std::mem::replace(live, before) == *live || !innermost;
                 }
                 self.classify(&mut [body], None, changed, &reads, live, flow);
-                if flow.only_adds() {
+                if let ([tally], true) = (&flow.results[..], flow.only_adds()) {
                     // The evaluator adds to such a tally whole, or else rolls it before the first round.
-                    for tally in &flow.results {
-                        live.0.entry(*tally).and_modify(|demand| {
-                            demand.reads = if demand.as_pool {
-                                demand.reads
-                            } else {
-                                Reads::Once
-                            }
-                        });
-                    }
+                    let demand = live.0.get_mut(tally).filter(|demand| !demand.as_pool);
+                    demand
+                        .into_iter()
+                        .for_each(|demand| demand.reads = Reads::Once);
                 }
                 flow.spent = self.read(list, false, live);
             }

@@ -117,6 +117,7 @@ impl<'a> Lowerer<'a> {
     /// Gives a function its id before its body is known.
     fn reserve(&mut self, name: Option<String>, span: Span) -> FunctionId {
         self.functions.push(Function {
+            adds_to_first: false,
             as_loop: None,
             is_quicker: false,
             demands: Vec::new(),

@@ -71,6 +71,15 @@ pub fn holds(expression: &Expression, test: impl Fn(&Expression) -> bool) -> boo
     found
 }
 
+/// Whether a node itself rolls, whatever its parts do.
+pub fn rolls(part: &Expression) -> bool {
+    match part.operation {
+        Operation::Die(_) | Operation::Faces(_) | Operation::Pool { .. } => true,
+        Operation::Builtin(builtin, _) => builtin.rolls(),
+        _ => false,
+    }
+}
+
 /// Whether an expression has no block in it, and at most so many nodes.
 pub fn is_short(expression: &Expression, most: usize) -> bool {
     fn fits(expression: &Expression, left: &mut usize) -> bool {

@@ -7,13 +7,11 @@ use indexmap::IndexSet;
 
 use super::{
     frame::{Frame, Mentions},
-    rounds::{Round, Surroundings, function_of, named, unless_empty},
+    rounds::{Round, Surroundings, add_gain, function_of, named, unless_empty},
 };
 use crate::{
     compile::nodes::{after, binary, builtin, field, local, set, whole},
-    plan::{
-        Action, Builtin, Expression, FieldId, Function, Operation, Operator, Slot, Statement, Step,
-    },
+    plan::{Action, Builtin, Expression, FieldId, Function, Operation, Slot, Statement, Step},
 };
 
 pub fn sum_up(
@@ -22,7 +20,7 @@ pub fn sum_up(
     functions: &mut Vec<Function>,
     fields: &mut Vec<String>,
 ) {
-    let Some(around) = Surroundings::of(body) else {
+    let Some(around) = Surroundings::of(body, frame) else {
         return;
     };
     let mut summer = Summer {
@@ -54,16 +52,19 @@ impl Summer<'_, '_> {
         let Action::For { slot, list, body } = &mut statement.action else {
             return None;
         };
-        let mut round = is_plain(body)
+        let mut round = is_flat(body)
             .then(|| Round::of(body, &self.around))?
             .filter(Round::only_adds)?;
         if let Some(members) = self.around.members(list) {
             // `each` would keep the order of a sorted list, which takes listing it.
             let pool = match list.operation {
                 Operation::Builtin(Builtin::Sorted, _) => members.clone(),
-                _ => builtin(Builtin::Pool, vec![members.clone()], span),
+                _ => builtin(Builtin::Pool, vec![members.clone()], list.span),
             };
-            out.extend(self.add_up(round, &[*slot], vec![pool]));
+            out.extend(match total(&round, *slot, list) {
+                Some(total) => vec![total],
+                None => self.add_up(round, &[*slot], vec![pool]),
+            });
             return Some(());
         }
         let pools = self.pools_by_place(&mut round, *slot)?;
@@ -74,7 +75,12 @@ impl Summer<'_, '_> {
             windows.push(window);
         }
         let pools = windows.iter().map(|&window| local(window, span)).collect();
-        let quick = self.add_up(round, &windows, pools);
+        let quick = match windows[..] {
+            [window] if let Some(total) = total(&round, window, &local(window, span)) => {
+                vec![total]
+            }
+            _ => self.add_up(round, &windows, pools),
+        };
         out.push(unless_empty(&windows, statement.clone(), quick, span));
         Some(())
     }
@@ -121,21 +127,10 @@ impl Summer<'_, '_> {
         mut pools: Vec<Expression>,
     ) -> Vec<Statement> {
         let (span, tallies) = (round.body.span, round.wanted(&self.around));
-        let add = |tally, gain| {
-            set(
-                tally,
-                binary(local(tally, span), Operator::Add, gain, span),
-                span,
-            )
-        };
-        // A plain total needs no function, so it stays exact where members have no upper end.
-        if let ([tally], [member], Some(value)) = (&tallies[..], members, round.only_value())
-            && let Some((old, sign, gain)) = value.binary()
-            && [old.local(), gain.local()] == [Some(*tally), Some(*member)]
-        {
-            let total = builtin(Builtin::Sum, pools, span);
-            return vec![set(*tally, binary(old.clone(), sign, total, span), span)];
-        }
+        let spared: Vec<bool> = tallies
+            .iter()
+            .map(|&tally| round.may_spare(tally, &self.around))
+            .collect();
         // Several tallies are added as the fields of one record.
         let first_field = self.fields.len() as FieldId;
         let gain = match tallies[..] {
@@ -167,32 +162,51 @@ impl Summer<'_, '_> {
         } else {
             Builtin::PairOff
         };
+        let at = pools[0].span;
         pools.push(gain);
-        let gains = builtin(Builtin::Sum, vec![builtin(over, pools, span)], span);
-        if let [tally] = tallies[..] {
-            return vec![add(tally, gains)];
+        let gains = builtin(Builtin::Sum, vec![builtin(over, pools, at)], span);
+        if let ([tally], [false]) = (&tallies[..], &spared[..]) {
+            return vec![add_gain(*tally, gains, false)];
         }
-        let record = self.frame.add(None);
-        let additions = (tallies.iter().zip(first_field..))
-            .map(|(&tally, id)| add(tally, field(local(record, span), id)));
-        [set(record, gains, span)]
+        let named = self.frame.add(None);
+        let add = |((&tally, spares), id)| match tallies.len() {
+            1 => add_gain(tally, local(named, span), spares),
+            _ => add_gain(tally, field(local(named, span), id), spares),
+        };
+        let additions = tallies.iter().zip(spared).zip(first_field..).map(add);
+        [set(named, gains, span)]
             .into_iter()
             .chain(additions)
             .collect()
     }
 }
 
+/// For a round that adds just the member. A plain total needs no function, so it stays exact where
+/// members have no upper end.
+fn total(round: &Round, member: Slot, members: &Expression) -> Option<Statement> {
+    let (value, (&tally, _)) = (round.only_value()?, round.changes.first()?);
+    let (old, sign, gain) = value.binary()?;
+    let total = builtin(Builtin::Sum, vec![members.clone()], members.span);
+    ([old.local(), gain.local()] == [Some(tally), Some(member)]).then(|| {
+        set(
+            tally,
+            binary(old.clone(), sign, total, value.span),
+            value.span,
+        )
+    })
+}
+
 /// Whether statements hold no loop, at any depth, and no `given` among themselves.
-fn is_plain(statements: &[Statement]) -> bool {
-    let mut is_plain = true;
+fn is_flat(statements: &[Statement]) -> bool {
+    let mut is_flat = true;
     for statement in statements {
         statement.action.walk(&mut |action| {
-            is_plain &= matches!(action, Action::Set(..) | Action::Branch(..));
+            is_flat &= matches!(action, Action::Set(..) | Action::Branch(..));
             for expression in action.expressions() {
                 expression
-                    .each_action(&mut |inner| is_plain &= !matches!(inner, Action::For { .. }));
+                    .each_action(&mut |inner| is_flat &= !matches!(inner, Action::For { .. }));
             }
         });
     }
-    is_plain
+    is_flat
 }

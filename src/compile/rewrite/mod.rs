@@ -9,6 +9,7 @@ mod counts;
 mod emptiness;
 mod forward;
 mod frame;
+mod kinds;
 mod margins;
 mod members;
 mod opposed;

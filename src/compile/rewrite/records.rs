@@ -91,7 +91,10 @@ fn name_record(part: &mut Expression, frame: &mut Frame) {
         return;
     };
     let Step::Field(field) = **step else { return };
-    if record.ends_in_record() {
+    if record
+        .written_fields()
+        .is_some_and(|fields| fields.len() > 1)
+    {
         let (mut inner, span) = (&mut **record, part.span);
         while let Operation::Block(..) = inner.operation {
             let Some(result) = inner.parts_mut().pop() else {
@@ -119,12 +122,19 @@ fn add_by_field(body: &mut Expression) {
         let Operation::Record(written) = &record.operation else {
             return None;
         };
-        Some(
+        // In a record, adding 0 leaves a label as it is.
+        let is_odd = |(_, part): &(_, Expression)| {
+            matches!(
+                part.operation,
+                Operation::Label(_) | Operation::Text(_) | Operation::List(_)
+            )
+        };
+        (!written.iter().any(is_odd)).then(|| {
             written
                 .iter()
                 .map(|&(field, _)| field)
-                .collect::<BTreeSet<_>>(),
-        )
+                .collect::<BTreeSet<_>>()
+        })
     };
     body.each_action(&mut |action| {
         if let Action::Set(slot, value) = action {
@@ -215,7 +225,7 @@ fn as_field(value: Expression) -> Expression {
     let span = value.span;
     match value.operation {
         Operation::Builtin(Builtin::Sorted, _) => value,
-        _ if value.is_plain() => value,
+        _ if value.gives_no_pool() => value,
         _ => Expression::new(Operation::Plain(Box::new(value)), span),
     }
 }

@@ -5,6 +5,7 @@
 
 use super::{
     frame::{Frame, Mentions, holds},
+    kinds::{Kind, Kinds},
     tails::into_statements,
 };
 use crate::{
@@ -32,8 +33,14 @@ pub fn as_loop(id: FunctionId, function: &Function) -> Option<Function> {
         span: function.body.span,
     };
     let counted = rounds.counted(&function.body, &mut frame);
-    let is_quicker = counted.is_some() || !rounds.adds;
+    let is_counted = counted.is_some();
     let body = counted.unwrap_or_else(|| rounds.open_ended(&function.body, &mut frame));
+    // A loop would list the rolls of a pool that it hands on or gives, where a call keeps it whole.
+    let singles = Kinds::of(&body, Kind::Single, []);
+    let is_quicker = (is_counted || !rounds.adds)
+        && (0..function.parameters)
+            .chain([rounds.result])
+            .all(|slot| singles.has_slot(slot));
     (!recurses(&body)).then(|| Function {
         is_quicker,
         ..Function::new(function.span, function.parameters, names, body)
@@ -89,7 +96,8 @@ impl Rounds {
             name.local().filter(|_| suits)
         };
         let counter = is_with(test, &[Operator::Equal, Operator::LessOrEqual], 0)?;
-        let (mut round, mut calls, mut counts_down) = (Vec::new(), 0, true);
+        let (mut round, mut calls) = (Vec::new(), 0);
+        let (mut counts_down, mut always_adds) = (true, true);
         into_statements(
             Expression::clone(step),
             frame,
@@ -102,11 +110,17 @@ impl Rounds {
                 counts_down &= passed.is_some_and(|(_, passed)| {
                     is_with(&passed, &[Operator::Subtract], 1) == Some(counter)
                 });
+                always_adds &= value.is_sum();
                 calls += 1;
                 frame.set_together(arguments, out);
             },
         );
-        if !counts_down || Mentions::of(body).reads(counter) != calls + 1 {
+        // Where a round adds nothing, the base must come out as it is.
+        let base_is_amount = || Kinds::of(body, Kind::Amount, 0..frame.parameters).has(base);
+        if !counts_down
+            || self.adds && !always_adds && !base_is_amount()
+            || Mentions::of(body).reads(counter) != calls + 1
+        {
             return None;
         }
         let with_one = |operator| binary(whole(1, span), operator, local(counter, span), span);

@@ -3,9 +3,12 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::frame::{Frame, Mentions};
+use super::{
+    frame::{Frame, Mentions},
+    kinds::{Kind, Kinds},
+};
 use crate::{
-    compile::nodes::{after, binary, builtin, local, own_frame, set, whole},
+    compile::nodes::{after, binary, builtin, local, only_if, own_frame, set, whole},
     plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
     source::Span,
 };
@@ -15,30 +18,31 @@ pub struct Surroundings {
     mentions: Mentions,
     /// Those that are set only once, to `sorted(…)`.
     sorted: FxHashSet<Slot>,
-    /// Those that are somewhere set to a number that is written in place.
-    numbers: FxHashSet<Slot>,
+    amounts: Kinds,
 }
 
 impl Surroundings {
     /// `None` for a function with no `for` in it.
-    pub fn of(body: &Expression) -> Option<Self> {
-        let (mut sorted, mut numbers) = (FxHashSet::default(), FxHashSet::default());
+    pub fn of(body: &Expression, frame: &Frame) -> Option<Self> {
+        let mut sorted = FxHashSet::default();
         let mut has_loop = false;
         body.each_action(&mut |action| match action {
             Action::For { .. } => has_loop = true,
-            Action::Set(slot, value) => match value.operation {
-                Operation::Builtin(Builtin::Sorted, _) => sorted.extend([*slot]),
-                Operation::Whole(_) => numbers.extend([*slot]),
-                _ => {}
-            },
+            Action::Set(slot, value)
+                if matches!(value.operation, Operation::Builtin(Builtin::Sorted, _)) =>
+            {
+                sorted.extend([*slot])
+            }
             _ => {}
         });
         let mentions = has_loop.then(|| Mentions::of(body))?;
         sorted.retain(|&slot| mentions.writes(slot) == 1);
+        let handed_in = (0..frame.names.len()).filter(|&slot| mentions.writes(slot) == 0);
+        let amounts = Kinds::of(body, Kind::Amount, handed_in);
         Some(Self {
             mentions,
             sorted,
-            numbers,
+            amounts,
         })
     }
 
@@ -88,8 +92,7 @@ impl Round {
         let (inside, everywhere) = (Mentions::of(&self.body), &around.mentions);
         let is_idle = |&slot: &Slot| {
             self.changes[&slot]
-                && around.numbers.contains(&slot)
-                && everywhere.writes(slot) == inside.writes(slot) + 1
+                && around.amounts.has_slot(slot)
                 && everywhere.reads(slot) == inside.reads(slot)
         };
         self.changes
@@ -97,6 +100,14 @@ impl Round {
             .copied()
             .filter(|slot| !is_idle(slot))
             .collect()
+    }
+
+    /// Whether a tally must be left alone where the rounds gain nothing for it. Adding 0 would make
+    /// a number of a truth, and fail on a label.
+    pub fn may_spare(&self, tally: Slot, around: &Surroundings) -> bool {
+        let sets_it = |statement: &Statement| matches!(statement.action, Action::Set(slot, _) if slot == tally);
+        !around.amounts.has_slot(tally)
+            && !matches!(&self.body.operation, Operation::Block(statements, _) if statements.iter().any(sets_it))
     }
 
     /// What it sets, if that is all that it does.
@@ -121,6 +132,23 @@ impl Round {
             Operation::Block(statements, _) => statements,
             _ => Vec::new(),
         }
+    }
+}
+
+/// Adds a gain to a tally. With `spares`, not if the gain is 0; it is then read twice, so must not roll.
+pub fn add_gain(tally: Slot, gain: Expression, spares: bool) -> Statement {
+    let span = gain.span;
+    let addition = set(
+        tally,
+        binary(local(tally, span), Operator::Add, gain.clone(), span),
+        span,
+    );
+    match spares {
+        true => only_if(
+            binary(gain, Operator::NotEqual, whole(0, span), span),
+            vec![addition],
+        ),
+        false => addition,
     }
 }
 

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::{
-    frame::{Frame, Mentions, holds},
-    rounds::{Round, Surroundings, function_of, named, unless_empty},
+    frame::{Frame, Mentions, holds, rolls},
+    rounds::{Round, Surroundings, add_gain, function_of, named, unless_empty},
 };
 use crate::{
     compile::nodes::{after, binary, builtin, item, local, set, whole},
@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub fn offer(body: &mut Expression, frame: &mut Frame, functions: &mut Vec<Function>) {
-    let Some(around) = Surroundings::of(body) else {
+    let Some(around) = Surroundings::of(body, frame) else {
         return;
     };
     body.change_statements(&mut |statements, _| {
@@ -45,31 +45,25 @@ fn sweep(
         return None;
     };
     let mut round = Round::of(body, around).filter(|round| !holds(&round.body, rules_out))?;
-    let changes = round.changes.clone();
-    let (kind, counts, others, statements) = if around.members(list).is_some() {
+    // The evaluator can keep one tally out of the state, if it comes first.
+    let mut changes = round.changes.clone();
+    changes.sort_by_key(|_, &only_adds| !only_adds);
+    let spared: Vec<bool> = changes
+        .keys()
+        .map(|&variable| round.may_spare(variable, around))
+        .collect();
+    let (kind, counts, others) = if around.members(list).is_some() {
         let pool = match &mut list.operation {
             Operation::Builtin(Builtin::Sorted, arguments) => named(&mut arguments[0], frame, out),
             _ => named(list, frame, out),
         };
-        let copies = frame.add(None);
-        let action = Action::For {
-            slot: frame.add(None),
-            list: binary(whole(1, span), Operator::Range, local(copies, span), span),
-            body: round.into_statements(),
-        };
-        let statements = vec![Statement::new(action, span)];
-        (
-            Builtin::SweepMembers,
-            vec![copies],
-            vec![local(pool, span)],
-            statements,
-        )
+        (Builtin::SweepMembers, Vec::new(), vec![local(pool, span)])
     } else {
         let (pools, only_presence) = count_faces(&mut round.body, *slot, functions)?;
         let flag = Expression::new(Operation::Truth(only_presence), span);
         let mut others = vec![local(named(list, frame, out), span), flag];
         others.extend(pools.iter().map(|&pool| local(pool, span)));
-        (Builtin::SweepFaces, pools, others, round.into_statements())
+        (Builtin::SweepFaces, pools, others)
     };
 
     // What is only added to starts at 0, so that one sweep serves whatever it held.
@@ -83,43 +77,42 @@ fn sweep(
     };
     let unpack = variables()
         .map(|((&variable, _), place)| set(variable, item(local(state, span), place), span));
-    let step = after(unpack.chain(statements).collect(), pack(false), span);
+    let step = after(
+        unpack.chain(round.into_statements()).collect(),
+        pack(false),
+        span,
+    );
     let step = function_of(
         &[&[state, *slot], &counts[..]].concat(),
         step,
         frame,
         functions,
     );
+    functions.last_mut()?.adds_to_first = changes[0];
     let arguments = [pack(true), step].into_iter().chain(others).collect();
     out.push(set(state, builtin(kind, arguments, span), span));
-    let take_over = |((&variable, &only_adds), place)| {
+    let take_over = |(((&variable, &only_adds), place), spares)| {
         let value = item(item(local(state, span), 1), place);
         match only_adds {
-            true => set(
-                variable,
-                binary(local(variable, span), Operator::Add, value, span),
-                span,
-            ),
+            true => add_gain(variable, value, spares),
             false => set(variable, value, span),
         }
     };
-    Some((state, variables().map(take_over).collect()))
+    Some((state, variables().zip(spared).map(take_over).collect()))
 }
 
 /// Whether a part of a round rolls, or is a loop that has been copied once already.
 fn rules_out(part: &Expression) -> bool {
     use Builtin::*;
-    match part.operation {
-        Operation::Die(_) | Operation::Faces(_) | Operation::Pool { .. } => true,
-        Operation::Builtin(builtin, _) => {
-            builtin.rolls() || matches!(builtin, SweepFaces | SweepMembers | Window)
-        }
-        _ => false,
-    }
+    rolls(part)
+        || matches!(
+            part.operation,
+            Operation::Builtin(SweepFaces | SweepMembers | Window, _)
+        )
 }
 
 /// The one or two pools of which a round asks only how many show its item, and whether it asks
-/// only if any does. The round then reads a pool's slot for that number.
+/// only if any does. Each pool's slot becomes the step's parameter for that number.
 fn count_faces(
     round: &mut Expression,
     face: Slot,

@@ -106,7 +106,11 @@ fn candidates(body: &Expression) -> Vec<Vec<(Slot, Expression)>> {
 }
 
 pub fn is_sum_of_pools(roll: &Expression) -> bool {
-    roll.is_sum() && roll.parts().into_iter().any(has_dice) || has_dice(roll)
+    let (terms, is_number) = (roll.parts(), |term: &&Expression| {
+        matches!(term.operation, Operation::Whole(_))
+    });
+    roll.is_sum() && terms.iter().any(|term| has_dice(term)) && !terms.iter().any(is_number)
+        || has_dice(roll)
 }
 
 /// Whether a term is evidently a pool, or the `sum` of one.

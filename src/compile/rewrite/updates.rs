@@ -1,54 +1,119 @@
-//! Writes out a function that makes a record, as in `state = step(state)`, so that `records` can take
-//! that record apart.
+//! Writes out a small function that makes a record, so that `records` can take that record apart.
+//!
+//! A function's names would multiply the states of its caller, and its result would no longer be
+//! remembered. So this is done only where there is neither to lose.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::{
     calls::is_leaf,
-    frame::{Frame, Mentions, holds},
+    frame::{Frame, Mentions, holds, rolls},
+    symbols::symbol,
     tails::into_statements,
 };
 use crate::{
-    compile::nodes::{after, local, set},
-    plan::{Action, Expression, Function, Operation, Slot, Statement, Step},
+    compile::nodes::{after, field, local, set},
+    plan::{Action, Expression, FieldId, Function, Operation, Slot, Statement, Step},
 };
 
 const MOST_NODES: usize = 200;
+/// The bytes of text past which a function is not even looked at.
+const LONGEST_TEXT: usize = 4_000;
 
 pub fn inline(body: &mut Expression, frame: &mut Frame, functions: &[Function]) {
-    // Where a call is made just once, nothing is gained by remembering its result.
-    let runs_once = frame.parameters == 0;
-    let gives_record = |call: &Expression| {
-        runs_once
-            && callee(call, functions).is_some_and(|(function, _)| function.body.ends_in_record())
-    };
+    let mut fields_read: FxHashMap<Slot, Vec<FieldId>> = FxHashMap::default();
+    body.walk(&mut |part| {
+        symbol(part)
+            .into_iter()
+            .for_each(|(slot, id)| fields_read.entry(slot).or_default().push(id))
+    });
+    let mentions = Mentions::of(body);
     body.change_parts(&mut |part| {
         if let Operation::Part(call, step) = &mut part.operation
-            && matches!(**step, Step::Field(_))
-            && gives_record(call)
+            && let Step::Field(id) = **step
         {
-            let (slot, span) = (frame.add(None), part.span);
-            let call = std::mem::replace(&mut **call, local(slot, span));
-            *part = after(vec![set(slot, call, span)], part.take(), span);
+            narrow(call, &[id], frame, functions);
         }
     });
     body.change_statements(&mut |statements, result| {
-        for statement in std::mem::take(statements) {
-            if let Action::Set(state, call) = &statement.action
-                && let Some((function, arguments)) = callee(call, functions)
-                && match arguments
-                    .iter()
-                    .filter(|argument| argument.local() == Some(*state))
-                    .count()
-                {
-                    0 => result.is_some() && gives_record(call),
-                    passes => passes == 1,
+        for mut statement in std::mem::take(statements) {
+            match &mut statement.action {
+                Action::For { slot, body, .. } if mentions.reads(*slot) == 0 => {
+                    write_round(body, frame, functions)
                 }
-            {
-                write(*state, function, arguments, frame, statements);
-            } else {
-                statements.push(statement);
+                Action::Loop { before, after, .. } if before.is_empty() || after.is_empty() => {
+                    [before, after]
+                        .into_iter()
+                        .for_each(|round| write_round(round, frame, functions))
+                }
+                Action::Set(name, call)
+                    if let Some(read) = fields_read
+                        .get(name)
+                        .filter(|read| read.len() == mentions.reads(*name)) =>
+                {
+                    let only_counts = |(function, _): &(&Function, _)| {
+                        matches!(function.body.operation, Operation::Record(_))
+                            && holds(&function.body, |part| part.count().is_some())
+                    };
+                    if let Some((function, arguments)) = callee(call, functions).filter(only_counts)
+                        && result.is_some()
+                        && mentions.writes(*name) == 1
+                    {
+                        write(*name, function, arguments, frame, statements);
+                        continue;
+                    }
+                    narrow(call, read, frame, functions);
+                }
+                _ => {}
             }
+            statements.push(statement);
         }
     });
+}
+
+/// For a loop whose whole round is `state = step(state)`, which is worked out once for each state.
+fn write_round(round: &mut Vec<Statement>, frame: &mut Frame, functions: &[Function]) {
+    if let [
+        Statement {
+            action: Action::Set(state, call),
+            ..
+        },
+    ] = &round[..]
+        && let Some((step, arguments)) = callee(call, functions)
+        && arguments
+            .iter()
+            .filter(|argument| argument.local() == Some(*state))
+            .count()
+            == 1
+    {
+        let mut written = Vec::new();
+        write(*state, step, arguments, frame, &mut written);
+        *round = written;
+    }
+}
+
+/// Makes a block of a call whose fields share some rolls, if only some of those fields are read.
+fn narrow(call: &mut Expression, read: &[FieldId], frame: &mut Frame, functions: &[Function]) {
+    let suits = |(function, _): &(&Function, _)| {
+        matches!(function.body.operation, Operation::Block(..))
+            && holds(&function.body, rolls)
+            && (function.body.written_fields())
+                .is_some_and(|fields| fields.iter().any(|(id, _)| !read.contains(id)))
+    };
+    if let Some((function, arguments)) = callee(call, functions).filter(suits) {
+        let (record, span, mut statements) = (frame.add(None), call.span, Vec::new());
+        write(record, function, arguments, frame, &mut statements);
+        let kept = read
+            .iter()
+            .unique()
+            .map(|&id| (id, field(local(record, span), id)));
+        *call = after(
+            statements,
+            Expression::new(Operation::Record(kept.collect()), span),
+            span,
+        );
+    }
 }
 
 /// The function and its arguments, for a call of a small one of the same file that makes a record.
@@ -60,6 +125,9 @@ fn callee<'a>(
         return None;
     };
     let function @ Function { body, span, .. } = &functions[*id];
+    if span.source != call.span.source || (span.end - span.start) as usize > LONGEST_TEXT {
+        return None;
+    }
     let makes_record = |part: &Expression| match &part.operation {
         Operation::With(_, step, _) => matches!(**step, Step::Field(_)),
         operation => matches!(operation, Operation::Record(_)),
@@ -69,8 +137,7 @@ fn callee<'a>(
     body.each_action(&mut |action| {
         has_loop |= matches!(action, Action::For { .. } | Action::Loop { .. })
     });
-    let suits = span.source == call.span.source
-        && nodes <= MOST_NODES
+    let suits = nodes <= MOST_NODES
         && !has_loop
         && holds(body, makes_record)
         && !holds(body, Expression::has_given)
@@ -78,6 +145,7 @@ fn callee<'a>(
     suits.then_some((function, arguments))
 }
 
+/// Writes the statements that set `state` to what a call gives.
 fn write(
     state: Slot,
     step: &Function,

@@ -47,6 +47,8 @@ impl Axis {
             Reading::SetScores(_, scores) | Reading::Pairs(_, _, scores) => {
                 ([scores, &[0][..]].concat(), None)
             }
+            // What a fold will gain is not known, so it is taken to be like a total of the faces.
+            Reading::Fold { gains: true, .. } => ((0..=question.faces as i64).collect(), None),
             Reading::Margin(_, scores) => (scores.clone(), None),
             _ => {
                 let (scores, ceiling) = reader.face_scores()?;

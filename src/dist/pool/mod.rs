@@ -124,18 +124,20 @@ pub enum Reading {
     SetScores(Stream, Vec<i64>),
     /// Highest against highest until one runs out: the sum of `scores[x * faces + y]`.
     Pairs(Stream, Stream, Vec<i64>),
-    /// A state that starts as 0 and takes a [`Step`] for each face that shows in either stream. It
-    /// may take one for any other face too.
+    /// Two numbers: the total of what its steps gain, and a state that starts as 0. It takes a
+    /// [`Step`] for each face that shows in either stream, and may take one for any other face.
     Fold {
         streams: [Stream; 2],
         id: usize,
         upward: bool,
+        /// Its steps may gain something, which is never far from 0.
+        gains: bool,
     },
 }
 
-/// Gives a fold's next state from its id, its state, a face and its copies in each stream, or
-/// `None` to abandon the work. It is asked only about steps that can happen, and may be asked again.
-pub type Step<'a> = &'a mut dyn FnMut(usize, i64, usize, [u64; 2]) -> Option<i64>;
+/// Gives a fold's gain and next state from its id, its state, a face and its copies in each stream,
+/// or `None` to abandon the work. It is asked only about steps that can happen, and may be asked again.
+pub type Step<'a> = &'a mut dyn FnMut(usize, i64, usize, [u64; 2]) -> Option<[i64; 2]>;
 
 /// The readings' results, in order. A list is preceded by how many numbers it holds.
 pub type Answers = SmallVec<[i64; 4]>;

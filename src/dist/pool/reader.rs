@@ -6,7 +6,8 @@ use super::{Answers, Failure, Reading, Step, pairs};
 ///
 /// | reading | memory |
 /// | --- | --- |
-/// | totals, fold | the number so far |
+/// | totals | the number so far |
+/// | fold | the gains so far, the state |
 /// | members, sets | the list so far |
 /// | straight | the longest run, the current run, the last face in it |
 /// | pairs | the total, then the queue described in [`pairs`] |
@@ -26,6 +27,7 @@ impl<'a> Reader<'a> {
         match self.reading {
             Reading::Members(_) | Reading::Sets(..) => &[],
             Reading::Straight(..) => &[0, 0, NO_FACE],
+            Reading::Fold { .. } => &[0, 0],
             _ => &[0],
         }
     }
@@ -106,8 +108,9 @@ impl<'a> Reader<'a> {
                 pairs::feed(memory, scores, self.faces, face, [copies, opposed]);
             }
             Reading::Fold { id, .. } => {
-                memory[0] =
-                    step(*id, memory[0], face, [copies, opposed]).ok_or(Failure::Abandoned)?;
+                let [gain, state] =
+                    step(*id, memory[1], face, [copies, opposed]).ok_or(Failure::Abandoned)?;
+                (memory[0], memory[1]) = (memory[0] + gain, state);
             }
         }
         Ok(())
@@ -121,6 +124,7 @@ impl<'a> Reader<'a> {
                 answers.extend_from_slice(memory);
             }
             Reading::CappedTotal(_, _, ceiling) => answers.push(memory[0].min(*ceiling)),
+            Reading::Fold { .. } => answers.extend_from_slice(memory),
             _ => answers.push(memory[0]),
         }
     }
@@ -139,6 +143,7 @@ pub fn offset(readers: &[Reader], answers: &[i64]) -> usize {
         .iter()
         .fold(0, |offset, reader| match reader.reading {
             Reading::Members(_) | Reading::Sets(..) => offset + 1 + answers[offset] as usize,
+            Reading::Fold { .. } => offset + 2,
             _ => offset + 1,
         })
 }

@@ -9,7 +9,7 @@ use crate::{
         evaluator::Evaluator,
         pool::Mapping,
         stop::{Result, error},
-        value::{Form, Holds, Odds, Operands, Source, Unrolled, Value, Values},
+        value::{Form, Holds, Odds, Operands, Source, Unrolled, Value, Values, Visits},
     },
     plan::{Builtin, Operator},
     source::Span,
@@ -112,7 +112,7 @@ impl Evaluator<'_> {
             (Sets, _) => Ok(self.sets_unrolled(pool)),
             (Straight, _) => self.straight_unrolled(pool),
             (Fold, _) if !pool.has_at_most(FEW_ROLLS) => {
-                self.fold_unrolled(pool, &values[1], &values[2])
+                self.fold_unrolled(pool, &values[1], &values[2], Visits::Showing)
             }
             _ => Ok(None),
         }

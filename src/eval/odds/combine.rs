@@ -14,6 +14,9 @@ use crate::{
     plan::Operator,
 };
 
+/// Up to this many outcomes are compared with a number one by one.
+const FEW_OUTCOMES: usize = 12;
+
 /// The rising exact numbers of a distribution, and its other outcomes.
 fn ordered(spread: &Spread) -> (&[Outcome], &[Outcome]) {
     let numbers = spread
@@ -53,6 +56,7 @@ impl Context<'_> {
         use Operator::*;
         let (a, b) = match (left, right) {
             _ if let Some(result) = self.monotone(operator, left, right)? => return Ok(result),
+            _ if let Some(result) = self.threshold(operator, left, right)? => return Ok(result),
             _ if operator == Add => return self.add(left, right),
             (Odds::Sure(a), _) => return self.map(right, |b| self.operate(operator, a, b)),
             (_, Odds::Sure(b)) => return self.map(left, |a| self.operate(operator, a, b)),
@@ -92,6 +96,52 @@ impl Context<'_> {
                 mixer.finish(&a.total * &b.total)
             }
         }
+    }
+
+    /// Comparing many whole numbers with one needs only the place where that one falls among them.
+    fn threshold(&self, operator: Operator, left: &Odds, right: &Odds) -> Result<Option<Odds>> {
+        use Operator::*;
+        let (spread, fixed, sign) = match (left, right) {
+            (Odds::Spread(spread), Odds::Sure(fixed @ Value::Whole(_))) => (spread, fixed, 1),
+            (Odds::Sure(fixed @ Value::Whole(_)), Odds::Spread(spread)) => (spread, fixed, -1),
+            _ => return Ok(None),
+        };
+        let compares = matches!(
+            operator,
+            Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual
+        );
+        if !compares || !spread.all_whole || spread.outcomes.len() <= FEW_OUTCOMES {
+            return Ok(None);
+        }
+        let below = spread.mass_before(spread.outcomes.partition_point(|(value, _)| value < fixed));
+        let up_to =
+            spread.mass_before(spread.outcomes.partition_point(|(value, _)| value <= fixed));
+        let (equal, above) = (
+            &up_to - &below,
+            spread.mass_before(spread.outcomes.len()) - up_to,
+        );
+        let mut mixer = Mixer::new(self);
+        self.verdicts(
+            operator,
+            [(-sign, below), (0, equal), (sign, above)],
+            &mut mixer,
+        )?;
+        mixer.finish(spread.total.clone()).map(Some)
+    }
+
+    /// Adds the outcomes of a comparison, from the weight of each sign of its sides' difference.
+    fn verdicts(
+        &self,
+        operator: Operator,
+        weights: [(i64, UBig); 3],
+        mixer: &mut Mixer,
+    ) -> Result<()> {
+        weights.into_iter().try_for_each(|(sign, weight)| {
+            mixer.add(
+                self.operate(operator, &Value::Whole(sign), &Value::ZERO)?,
+                weight,
+            )
+        })
     }
 
     /// Shifting, flipping or capping whole numbers keeps them in order, so only neighbours merge.
@@ -179,13 +229,7 @@ impl Context<'_> {
             self.spend_on(&greater)
         })?;
         let less = mass(left) * mass(right) - &greater - &equal;
-        for (difference, weight) in [(-1, less), (0, equal), (1, greater)] {
-            mixer.add(
-                self.operate(operator, &Value::Whole(difference), &Value::ZERO)?,
-                weight,
-            )?;
-        }
-        Ok(())
+        self.verdicts(operator, [(-1, less), (0, equal), (1, greater)], mixer)
     }
 
     fn extremes(

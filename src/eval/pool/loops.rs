@@ -9,19 +9,21 @@ use crate::{
         evaluator::Evaluator,
         stop::Result,
         value::{
-            Emitter, Fold, Holds, Odds, Shape, Source, Stream, Unrolled, Value, Values,
-            sort_falling,
+            Ask, Emitter, Fact, Holds, Odds, Shape, Source, Stream, Unrolled, Value, Values,
+            Visits, sort_falling,
         },
     },
 };
 
 /// With no more rolls than this, going through them is as quick as a sweep.
-const FEW_ROLLS: f64 = 500.0;
+const FEW_ROLLS: f64 = 2_000.0;
+/// The same for a pool that has been swept before, as each further sweep must follow the earlier ones too.
+const FEW_ROLLS_AGAIN: f64 = 200_000.0;
 /// So few faces are better asked about one by one.
 const FEW_FACES: usize = 3;
 
 /// Whether `==` holds between such values only if they are the same.
-fn is_plain(face: &Value) -> bool {
+fn is_exact_face(face: &Value) -> bool {
     matches!(face, Value::Whole(_) | Value::Label(_) | Value::Nothing)
 }
 
@@ -35,9 +37,9 @@ fn can_sweep(pool: &Value) -> bool {
         Value::Unrolled(pool) => {
             pool.shape.stream().is_some()
                 && !pool.has_surplus()
-                && pool.possible_members().iter().all(is_plain)
+                && pool.possible_members().iter().all(is_exact_face)
         }
-        Value::Pool(members) | Value::List(members) => members.items.iter().all(is_plain),
+        Value::Pool(members) | Value::List(members) => members.items.iter().all(is_exact_face),
         _ => false,
     }
 }
@@ -46,7 +48,7 @@ impl Evaluator<'_> {
     pub fn sweep_members(&self, values: &[Value]) -> Result<Odds> {
         match &values[2] {
             whole @ Value::Unrolled(pool) if has_many_rolls(pool) && can_sweep(whole) => {
-                self.sweep(pool, values, None)
+                self.sweep(pool, values, Visits::Members)
             }
             _ => Ok(self.declined()),
         }
@@ -63,7 +65,7 @@ impl Evaluator<'_> {
             && pools.iter().all(can_sweep)
             && matches!(faces, Value::List(_))
             && items.len() > FEW_FACES
-            && items.iter().all(is_plain)
+            && items.iter().all(is_exact_face)
             && (items.is_sorted_by(|a, b| a < b) || items.is_sorted_by(|a, b| a > b));
         let seen = |stream: Stream| match values[3] {
             Value::Truth(true) => Stream::Unique(Rc::new(stream)),
@@ -86,25 +88,20 @@ impl Evaluator<'_> {
             _ => None,
         };
         match recipe {
-            Some(recipe) => self.sweep(&recipe, values, Some(faces.clone())),
+            Some(recipe) => self.sweep(&recipe, values, Visits::Faces(faces.clone())),
             None => Ok(self.declined()),
         }
     }
 
-    fn sweep(&self, pool: &Unrolled, values: &[Value], faces: Option<Value>) -> Result<Odds> {
+    fn sweep(&self, pool: &Unrolled, values: &[Value], visits: Visits) -> Result<Odds> {
         let has_tails = |source: &Source| source.faces().holds().any(Holds::OPEN);
-        if pool.sources.iter().any(has_tails) {
+        let is_other_fold = |fact: &Fact| matches!(&fact.question.ask, Ask::Fold(fold) if [&fold.start, &fold.function] != [&values[0], &values[1]]);
+        if pool.sources.iter().any(has_tails)
+            || pool.facts().iter().any(is_other_fold) && pool.has_at_most(FEW_ROLLS_AGAIN)
+        {
             return Ok(self.declined());
         }
-        let (start, function) = (values[0].clone(), values[1].clone());
-        match self.follow(
-            pool,
-            Fold {
-                start,
-                function,
-                faces,
-            },
-        )? {
+        match self.fold_unrolled(pool, &values[0], &values[1], visits)? {
             Some(ends) => self.map(&ends, |end| Ok(Value::list([end.clone()]))),
             None => Ok(self.declined()),
         }

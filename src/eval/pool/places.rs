@@ -119,7 +119,11 @@ impl Evaluator<'_> {
 fn net_question(pool: &Unrolled, windows: &[(i64, Range<u64>)]) -> Option<Question> {
     let (stream, size) = (pool.shape.extensible()?, pool.size()?);
     let is_small = |face: &Value| matches!(face, Value::Whole(face) if face.unsigned_abs().saturating_mul(size) < 1 << 55);
-    if windows.len() < 2 || !pool.possible_members().iter().all(is_small) {
+    // Totals of the whole pool are sums of independent dice, which need no sweep.
+    if windows.len() < 2
+        || windows.iter().all(|(_, window)| *window == (0..size))
+        || !pool.possible_members().iter().all(is_small)
+    {
         return None;
     }
     let ends = windows

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use itertools::Itertools;
 
-use super::folds::Folds;
+use super::folds::Folding;
 use crate::{
     dist::pool::{self as sweep, Group, Reading},
     eval::value::{Ask, Emitter, Holds, Odds, Question, Shape, Source, Stream, Value, all_fields},
@@ -36,7 +36,7 @@ pub(super) struct Translation<'t> {
     pub faces: &'t [Value],
     pub groups: Vec<Group>,
     pub readings: Vec<Reading>,
-    pub folds: Folds<'t>,
+    pub folds: Vec<Folding<'t>>,
     /// Some question has no answer for a roll that shows a tail.
     pub drops_tails: bool,
 }
@@ -295,14 +295,16 @@ impl<'t> Translation<'t> {
                 )
             }
             (Ask::Fold(fold), ..) => {
-                let id = self.folds.add(fold, 1 + usize::from(second.is_some()));
+                let id = self.folds.len();
+                self.folds.push(Folding::new(fold, shape.streams().count()));
                 let streams = [first.clone(), second.unwrap_or(first)];
-                let upward = fold.is_upward();
+                let (upward, gains) = (fold.is_upward(), fold.has_tally);
                 (
                     Reading::Fold {
                         streams,
                         id,
                         upward,
+                        gains,
                     },
                     Decoder::Fold(id),
                 )

@@ -9,8 +9,8 @@ use crate::{
         evaluator::Evaluator,
         stop::Result,
         value::{
-            Ask, Emitter, Fold, Form, Holds, Odds, Shape, Stream, Unrolled, Value, faces_of,
-            union_of,
+            Ask, Emitter, Fold, Form, Holds, Odds, Shape, Stream, Unrolled, Value, Visits,
+            faces_of, union_of,
         },
     },
     plan::Operator,
@@ -168,28 +168,25 @@ impl Evaluator<'_> {
         )
     }
 
+    /// The fold of the streams of a pool's recipe, if a sweep can follow it.
     pub fn fold_unrolled(
         &self,
         pool: &Unrolled,
         start: &Value,
         function: &Value,
+        visits: Visits,
     ) -> Result<Option<Odds>> {
-        self.follow(
-            pool,
-            Fold {
-                start: start.clone(),
-                function: function.clone(),
-                faces: None,
-            },
-        )
-    }
-
-    /// The fold of the streams of a pool's recipe, if a sweep can follow it.
-    pub(super) fn follow(&self, pool: &Unrolled, fold: Fold) -> Result<Option<Odds>> {
-        let sweeps = (pool.shape.stream().is_some() || fold.faces.is_some())
+        let sweeps = (pool.shape.stream().is_some() || matches!(visits, Visits::Faces(_)))
             && !pool.has_surplus()
-            && !Holds::of([&fold.start, &fold.function]).any(Holds::IDENTITY);
-        let fold = Ask::Fold(Rc::new(fold));
+            && !Holds::of([start, function]).any(Holds::IDENTITY);
+        let fold = Ask::Fold(Rc::new(Fold {
+            start: start.clone(),
+            function: function.clone(),
+            has_tally: self
+                .definition(function)
+                .is_some_and(|function| function.adds_to_first),
+            visits,
+        }));
         if sweeps && self.can_fold(pool, &fold)? {
             self.ask(pool, fold).map(Some)
         } else {

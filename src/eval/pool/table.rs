@@ -7,7 +7,7 @@ use num_traits::One;
 use rustc_hash::FxHashMap;
 
 use super::{
-    folds::Folds,
+    folds::Folding,
     readings::{Decoder, Translation},
 };
 use crate::{
@@ -86,7 +86,7 @@ impl Evaluator<'_> {
             faces,
             groups: Vec::new(),
             readings: Vec::new(),
-            folds: Folds::default(),
+            folds: Vec::new(),
             drops_tails: false,
         };
         let decoders = questions
@@ -100,25 +100,30 @@ impl Evaluator<'_> {
             .collect_vec();
 
         let (mut folds, mut failure) = (translation.folds, None);
-        let mut step = |fold: usize, state: i64, face: usize, copies: [u64; 2]| {
-            let next = folds.step(self, fold, state, &faces[face], copies);
-            next.map_err(|stop| failure = Some(stop)).ok()?
-        };
         // The table covers every roll, so a fold may fail on one that the earlier answers rule out.
         let give_up = |failure| match failure {
             Some(Stop::Error(_)) if questions.len() > 1 => Ok(None),
             failure => failure.map_or(Ok(None), Err),
         };
-        let joint = match sweep::joint(
-            faces.len(),
-            &groups,
-            &translation.readings,
-            &mut step,
-            &self.budget,
-        ) {
-            Ok(joint) => joint,
-            Err(Failure::Exhausted(exhausted)) => return Err(exhausted.into()),
-            Err(Failure::Abandoned) => return give_up(failure),
+        let joint = loop {
+            let mut step = |fold: usize, state: i64, face: usize, copies: [u64; 2]| {
+                let next = folds[fold].step(self, state, &faces[face], copies);
+                next.map_err(|stop| failure = Some(stop)).ok()?
+            };
+            match sweep::joint(
+                faces.len(),
+                &groups,
+                &translation.readings,
+                &mut step,
+                &self.budget,
+            ) {
+                Ok(joint) => break joint,
+                Err(Failure::Exhausted(exhausted)) => return Err(exhausted.into()),
+                Err(Failure::Abandoned) => match folds.iter_mut().find(|fold| fold.is_stale) {
+                    Some(fold) => fold.is_stale = false,
+                    None => return give_up(failure),
+                },
+            }
         };
         self.note(joint.method);
 
@@ -128,13 +133,9 @@ impl Evaluator<'_> {
             let mut numbers = numbers.into_iter();
             let mut answers = Values::new();
             for decoder in &decoders {
-                let answer = match *decoder {
-                    Decoder::Fold(fold) => match folds.end(self, fold, numbers.next().unwrap_or(0))
-                    {
-                        Ok(Some(answer)) => answer,
-                        unfinished => return give_up(unfinished.err()),
-                    },
-                    _ => self.decode(decoder, &mut numbers, faces)?,
+                let answer = match self.decode(decoder, &mut numbers, faces, &mut folds) {
+                    Ok(Some(answer)) => answer,
+                    unfinished => return give_up(unfinished.err()),
                 };
                 answers.push(if answer.holds().any(Holds::OPEN) {
                     standard(answer)
@@ -172,12 +173,14 @@ impl Evaluator<'_> {
         }))
     }
 
+    /// `None` if the end of a fold rolls.
     fn decode(
         &self,
         decoder: &Decoder,
         numbers: &mut impl Iterator<Item = i64>,
         faces: &[Value],
-    ) -> Result<Value> {
+        folds: &mut [Folding],
+    ) -> Result<Option<Value>> {
         let mut next = || numbers.next().unwrap_or(0);
         let copies = |value: &Value, count: i64, members: &mut Values| {
             self.check_length(members.len().saturating_add(count as usize))?;
@@ -192,14 +195,15 @@ impl Evaluator<'_> {
         };
         let mut members = Values::new();
         match decoder {
-            Decoder::Whole | Decoder::Fold(_) => return Ok(Value::Whole(next())),
+            Decoder::Whole => return Ok(Some(Value::Whole(next()))),
+            Decoder::Fold(fold) => return folds[*fold].end(self, [next(), next()]),
             Decoder::Capped(ceiling) => {
                 let total = Value::Whole(next());
-                return Ok(if total.small() == Some(*ceiling) {
+                return Ok(Some(if total.small() == Some(*ceiling) {
                     Open::between(Some(total), None).into()
                 } else {
                     total
-                });
+                }));
             }
             Decoder::Sum { fields, others } => {
                 let plain = Value::Whole(next());
@@ -215,7 +219,7 @@ impl Evaluator<'_> {
                         &self.repeat(&other.clone().into(), next() as u64)?.packed(),
                     )?;
                 }
-                return Ok(sum);
+                return Ok(Some(sum));
             }
             Decoder::Members { blurred } => {
                 for _ in 0..next() / 2 {
@@ -232,6 +236,6 @@ impl Evaluator<'_> {
                 .try_for_each(|value| copies(value, next(), &mut members))?,
             Decoder::Sizes => members.extend((0..next()).map(|_| Value::Whole(next()))),
         }
-        Ok(self.hands.pool(&mut members))
+        Ok(Some(self.hands.pool(&mut members)))
     }
 }

@@ -134,15 +134,12 @@ impl Evaluator<'_> {
         Ok(function)
     }
 
-    /// Whether a function value never reads one of its parameters.
-    pub fn ignores(&self, function: &Value, parameter: Slot) -> bool {
-        let Value::Function(node) = function else {
-            return false;
-        };
-        let demand = self.plan.functions[node.keys[0] as FunctionId]
-            .demands
-            .get(parameter);
-        demand.is_some_and(|demand| demand.reads == Reads::Never)
+    /// The definition of a function value.
+    pub fn definition(&self, function: &Value) -> Option<&Function> {
+        match function {
+            Value::Function(node) => Some(&self.plan.functions[node.keys[0] as FunctionId]),
+            _ => None,
+        }
     }
 
     /// Calls a function value. A pool stays a pool.

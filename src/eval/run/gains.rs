@@ -4,11 +4,12 @@ use dashu_int::UBig;
 
 use super::{
     counted::Body,
-    states::{States, bundle},
+    states::{States, bundle, pick},
 };
 use crate::{
     eval::{
         evaluator::Evaluator,
+        memo::Site,
         odds::Mixer,
         stop::Result,
         value::{Holds, Odds, Value},
@@ -28,13 +29,15 @@ impl Evaluator<'_> {
                 .rows()
                 .any(|(row, _)| Holds::of(slots.iter().map(|&slot| &row[slot])).any(flags))
         };
-        // A named pool would have to remember its answers from every round.
+        // A named pool would have to remember its answers from every round, and several tallies
+        // would be added to each state pair by pair.
         let suits_items = || {
             let is_long = |list: &Value| {
                 list.items().len() >= FEW_ITEMS && !list.holds().any(Holds::IDENTITY)
             };
             lists.iter().all(|lists| lists.sure().is_some_and(is_long))
                 && !hold(&flow.inputs, Holds::NAMED)
+                && (flow.results.len() == 1 || states.len() == 1)
         };
         // Adding nothing would turn a truth into a number, and fail on a label.
         let has_rounds = |list: &Value| !list.is_zero();
@@ -101,19 +104,9 @@ impl Evaluator<'_> {
     pub fn add_rounds(&self, slot: Slot, body: Body, states: &mut States) -> Result<()> {
         let flow = body.flow;
         let results = self.each_state(states, &|row| {
-            let rounds = Odds::unpack(&row[slot]);
-            let counts: Vec<(u64, UBig)> = rounds
-                .iter()
-                .filter_map(|(count, weight)| Some((count.small()? as u64, weight.clone())))
-                .collect();
-            let gains = match (&rounds, &counts[..]) {
-                (Odds::Sure(Value::List(list)), _) => {
-                    self.gains_by_item(slot, body, row, &list.items)?
-                }
-                (_, [] | [(0, _)]) => rounds.clone(),
-                (Odds::Sure(_), [(count, _)]) => self.repeat(&self.gains(body, row)?, *count)?,
-                _ => self.compound(&counts, rounds.total(), &self.gains(body, row)?)?,
-            };
+            let mut key = pick(row, &flow.inputs);
+            key.push(row[slot].clone());
+            let gains = self.remember(Site::of(flow), &key, || self.all_gains(slot, body, row))?;
             let starts = flow
                 .results
                 .iter()
@@ -143,6 +136,21 @@ impl Evaluator<'_> {
             return Ok(());
         }
         states.assign(self, &flow.results, &results, &flow.dead, true)
+    }
+
+    /// What all the rounds add, from a row whose slot for the item holds the list or its length.
+    fn all_gains(&self, slot: Slot, body: Body, row: &[Value]) -> Result<Odds> {
+        let rounds = Odds::unpack(&row[slot]);
+        let counts: Vec<(u64, UBig)> = rounds
+            .iter()
+            .filter_map(|(count, weight)| Some((count.small()? as u64, weight.clone())))
+            .collect();
+        match (&rounds, &counts[..]) {
+            (Odds::Sure(Value::List(list)), _) => self.gains_by_item(slot, body, row, &list.items),
+            (_, [] | [(0, _)]) => Ok(rounds),
+            (Odds::Sure(_), [(count, _)]) => self.repeat(&self.gains(body, row)?, *count),
+            _ => self.compound(&counts, rounds.total(), &self.gains(body, row)?),
+        }
     }
 
     /// What one round adds to a tally, or to several as a record with a field for each.

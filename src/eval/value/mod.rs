@@ -25,7 +25,7 @@ pub use open::{Open, Term, add_terms, covariance};
 pub use order::{all_fields, distinct, sort_falling};
 pub use shape::{Emitter, Shape, Source, Stream, faces_of, union_of};
 pub use small::Small;
-pub use unrolled::{Ask, Fact, Fold, Form, Known, Need, Question, Unrolled, tally_dice};
+pub use unrolled::{Ask, Fact, Fold, Form, Known, Need, Question, Unrolled, Visits, tally_dice};
 
 /// The most items that a list, pool, die or label may hold, those of nested lists included.
 pub const MOST_ITEMS: usize = 10_000_000;

@@ -30,6 +30,8 @@ pub struct Spread {
     /// Every outcome is a [`Value::Whole`].
     pub all_whole: bool,
     mass: OnceCell<UBig>,
+    /// The weight before every so many outcomes.
+    rungs: OnceCell<Vec<UBig>>,
     faces: OnceCell<Value>,
     dense: OnceCell<Option<Box<Dense>>>,
 }
@@ -49,6 +51,7 @@ impl Spread {
             holds,
             all_whole,
             mass: OnceCell::new(),
+            rungs: OnceCell::new(),
             faces: OnceCell::new(),
             dense: OnceCell::new(),
         }
@@ -78,6 +81,20 @@ impl Spread {
     /// The weight of the plays that were explored.
     pub fn mass(&self) -> &UBig {
         self.mass.get_or_init(|| mass(&self.outcomes))
+    }
+
+    /// The weight of the outcomes before a place. After the first time, that takes only a few steps.
+    pub fn mass_before(&self, place: usize) -> UBig {
+        const STRIDE: usize = 16;
+        let rungs = self.rungs.get_or_init(|| {
+            let mut running = UBig::ZERO;
+            let steps = self.outcomes.chunks_exact(STRIDE).map(|chunk| {
+                running += mass(chunk);
+                running.clone()
+            });
+            [UBig::ZERO].into_iter().chain(steps).collect()
+        });
+        &rungs[place / STRIDE] + mass(&self.outcomes[place - place % STRIDE..place])
     }
 
     /// Whether every play was explored.

@@ -60,8 +60,19 @@ pub struct Fold {
     pub start: Value,
     /// It takes the state, a face, and that face's copies in each stream.
     pub function: Value,
-    /// A rising or falling list of the faces to visit. Without it: those that show, highest first.
-    pub faces: Option<Value>,
+    /// The function only adds to the state or, if that is a list, to its first item.
+    pub has_tally: bool,
+    pub visits: Visits,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub enum Visits {
+    /// Each face that shows, highest first.
+    Showing,
+    /// Each member, highest first. The function takes no count.
+    Members,
+    /// Each of a rising or falling list of faces.
+    Faces(Value),
 }
 
 /// What a roll has been asked so far.
@@ -91,7 +102,7 @@ pub enum Need {
 
 impl Fold {
     pub fn is_upward(&self) -> bool {
-        matches!(self.faces.as_ref().map(Value::items), Some([first, second, ..]) if first < second)
+        matches!(&self.visits, Visits::Faces(faces) if faces.items().is_sorted())
     }
 }
 

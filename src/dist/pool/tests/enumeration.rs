@@ -10,10 +10,12 @@ use crate::dist::pool::{Group, Ranks, Reading, Stream};
 pub type Distribution = BTreeMap<Vec<i64>, UBig>;
 pub type Steps = BTreeSet<(usize, i64, usize, [u64; 2])>;
 
-pub fn fold_step(id: usize, state: i64, face: usize, copies: [u64; 2]) -> i64 {
+/// The gain and the next state. Only fold 1 gains anything.
+pub fn fold_step(id: usize, state: i64, face: usize, copies: [u64; 2]) -> [i64; 2] {
+    let next = (state * 3 + (id + face) as i64 * (copies[0] + 2 * copies[1]) as i64 + 1) % 7;
     match copies {
-        [0, 0] => state,
-        [own, other] => (state * 3 + (id + face) as i64 * (own + 2 * other) as i64 + 1) % 7,
+        [0, 0] => [0, state],
+        _ => [id as i64 * (next - 2), next],
     }
 }
 
@@ -139,16 +141,19 @@ pub fn read(reading: &Reading, faces: usize, roll: &[&Vec<usize>], steps: &mut S
             streams,
             id,
             upward,
+            ..
         } => {
             let shown = streams.each_ref().map(|stream| members(stream, roll));
             let order = (0..faces).map(|face| if *upward { face } else { faces - 1 - face });
-            vec![order.fold(0, |state, face| {
+            let fold = order.fold([0, 0], |[total, state], face| {
                 let copies = shown
                     .each_ref()
                     .map(|shown| shown.iter().filter(|&&it| it == face).count() as u64);
                 steps.insert((*id, state, face, copies));
-                fold_step(*id, state, face, copies)
-            })]
+                let [gain, next] = fold_step(*id, state, face, copies);
+                [total + gain, next]
+            });
+            fold.to_vec()
         }
     }
 }

@@ -142,6 +142,7 @@ impl Maker {
                 ],
                 id: self.random.usize(..2),
                 upward: self.random.bool(),
+                gains: self.random.bool(),
             },
             7 => Reading::Margin(
                 [stream, other],

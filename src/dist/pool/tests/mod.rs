@@ -76,6 +76,7 @@ fn fold(stream: Stream) -> Reading {
         streams: [stream.clone(), stream],
         id: 0,
         upward: false,
+        gains: false,
     }
 }
 
