@@ -285,6 +285,9 @@ builtins! {
     /// `(pool, places)`: the pool of the members at a range of places from the highest. It is empty
     /// unless they are sure to be there, and to be numbers.
     Window "window";
+    /// `(start, tests_first, next, ends)`: a counter's last value, listed once for each round that it
+    /// takes to pass `ends`. The list is empty unless that is certain, and neither very few nor very many.
+    Rounds "rounds";
     /// 1 for a pool or list that has a member, else 0.
     Filled "filled";
 }

@@ -5,6 +5,7 @@
 
 mod calls;
 mod copies;
+mod counters;
 mod counts;
 mod emptiness;
 mod forward;
@@ -89,6 +90,7 @@ fn simplify_body(
     counts::unroll(body, frame);
     members::sum_up(body, frame, functions, fields);
     sweeps::offer(body, frame, functions);
+    counters::count_rounds(body, frame, functions);
     emptiness::coarsen(body);
     counts::gather(body);
     margins::merge(body, frame);

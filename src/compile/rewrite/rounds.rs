@@ -1,4 +1,4 @@
-//! What the passes over `for` loops share: which variables a round changes, and making a function of it.
+//! What the passes over loops share: which variables a round changes, and making a function of it.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -22,12 +22,12 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-    /// `None` for a function with no `for` in it.
+    /// `None` for a function with no loop in it.
     pub fn of(body: &Expression, frame: &Frame) -> Option<Self> {
         let mut sorted = FxHashSet::default();
         let mut has_loop = false;
         body.each_action(&mut |action| match action {
-            Action::For { .. } => has_loop = true,
+            Action::For { .. } | Action::Loop { .. } => has_loop = true,
             Action::Set(slot, value)
                 if matches!(value.operation, Operation::Builtin(Builtin::Sorted, _)) =>
             {
@@ -175,6 +175,16 @@ pub fn named(value: &mut Expression, frame: &mut Frame, out: &mut Vec<Statement>
         out.push(set(slot, std::mem::replace(value, local(slot, span)), span));
         slot
     })
+}
+
+/// Whether a node stands before a loop that has been copied. Copying that again at each level of
+/// nesting would double the plan each time.
+pub fn is_copied(part: &Expression) -> bool {
+    use Builtin::*;
+    matches!(
+        part.operation,
+        Operation::Builtin(SweepFaces | SweepMembers | Window | Rounds, _)
+    )
 }
 
 /// Runs `written` if one of some slots holds an empty pool or list, and `quick` if none does.

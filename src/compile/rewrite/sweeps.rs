@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::{
     frame::{Frame, Mentions, holds, rolls},
-    rounds::{Round, Surroundings, add_gain, function_of, named, unless_empty},
+    rounds::{Round, Surroundings, add_gain, function_of, is_copied, named, unless_empty},
 };
 use crate::{
     compile::nodes::{after, binary, builtin, item, local, set, whole},
@@ -44,7 +44,8 @@ fn sweep(
     let Action::For { slot, list, body } = &mut statement.action else {
         return None;
     };
-    let mut round = Round::of(body, around).filter(|round| !holds(&round.body, rules_out))?;
+    let mut round = Round::of(body, around)
+        .filter(|round| !holds(&round.body, |part| rolls(part) || is_copied(part)))?;
     // The evaluator can keep one tally out of the state, if it comes first.
     let mut changes = round.changes.clone();
     changes.sort_by_key(|_, &only_adds| !only_adds);
@@ -99,16 +100,6 @@ fn sweep(
         }
     };
     Some((state, variables().zip(spared).map(take_over).collect()))
-}
-
-/// Whether a part of a round rolls, or is a loop that has been copied once already.
-fn rules_out(part: &Expression) -> bool {
-    use Builtin::*;
-    rolls(part)
-        || matches!(
-            part.operation,
-            Operation::Builtin(SweepFaces | SweepMembers | Window, _)
-        )
 }
 
 /// The one or two pools of which a round asks only how many show its item, and whether it asks

@@ -1,5 +1,7 @@
 //! Functions of lists.
 
+use std::ops::RangeInclusive;
+
 use dashu_int::UBig;
 
 use crate::{
@@ -8,7 +10,7 @@ use crate::{
         evaluator::Evaluator,
         odds::Mixer,
         stop::{Result, explored},
-        value::{Ask, Form, Odds, Value},
+        value::{Ask, Form, Holds, Odds, Value},
     },
     plan::Builtin,
 };
@@ -48,6 +50,40 @@ impl Evaluator<'_> {
         }
         mixer.mix(searching, UBig::ONE)?;
         mixer.finish(UBig::ONE)
+    }
+
+    pub(super) fn rounds(&self, values: &[Value]) -> Result<Value> {
+        const WORTH_COUNTING: RangeInclusive<usize> = 4..=100_000;
+        // The loop itself is left to deal with a roll or an error.
+        let sure = |function: &Value, counter: &Value| match self
+            .apply_plain(function, std::slice::from_ref(counter))
+        {
+            Ok(Odds::Sure(value @ (Value::Whole(_) | Value::Truth(_)))) => Some(value),
+            _ => None,
+        };
+        let count = || {
+            let mut counter = values[0].clone();
+            for rounds in 0..=*WORTH_COUNTING.end() {
+                if rounds > 0 || values[1] == Value::Truth(true) {
+                    match sure(&values[3], &counter)? {
+                        Value::Truth(true) => return Some((rounds, counter)),
+                        Value::Truth(false) => {}
+                        _ => return None,
+                    }
+                }
+                counter = sure(&values[2], &counter)?;
+            }
+            None
+        };
+        let is_exact = !self.sampler.active.get() && !Holds::of(values).any(Holds::IDENTITY);
+        let (rounds, end) = is_exact.then(count).flatten().unwrap_or_default();
+        self.budget.spend(20 * rounds as u64)?;
+        let rounds = if WORTH_COUNTING.contains(&rounds) {
+            rounds
+        } else {
+            0
+        };
+        Ok(Value::list(std::iter::repeat_n(end, rounds)))
     }
 
     /// `list[index]`. One item of `sorted(pool)` needs only that rank.

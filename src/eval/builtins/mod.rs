@@ -108,6 +108,7 @@ impl Evaluator<'_> {
                 .map(Odds::Sure),
             SweepMembers => self.sweep_members(values),
             SweepFaces => self.sweep_faces(values),
+            Rounds => remembered(&|| self.rounds(values).map(Odds::Sure)),
             Window => self.window(&values[0], &values[1]),
             Subsets | Fold | PairOff => remembered(&|| self.of_pool(builtin, values)),
             _ => self.of_pool(builtin, values),

@@ -30,14 +30,14 @@ impl Evaluator<'_> {
                 .any(|(row, _)| Holds::of(slots.iter().map(|&slot| &row[slot])).any(flags))
         };
         // A named pool would have to remember its answers from every round, and several tallies
-        // would be added to each state pair by pair.
+        // may be independent, which a sum of records would lose.
         let suits_items = || {
             let is_long = |list: &Value| {
                 list.items().len() >= FEW_ITEMS && !list.holds().any(Holds::IDENTITY)
             };
             lists.iter().all(|lists| lists.sure().is_some_and(is_long))
                 && !hold(&flow.inputs, Holds::NAMED)
-                && (flow.results.len() == 1 || states.len() == 1)
+                && flow.results.len() == 1
         };
         // Adding nothing would turn a truth into a number, and fail on a label.
         let has_rounds = |list: &Value| !list.is_zero();
@@ -62,9 +62,9 @@ impl Evaluator<'_> {
             && flow.tallies.iter().all(can_add_to)
     }
 
-    /// Rolls the tallies that were kept whole, for a loop that turns out not to be a sum.
+    /// Rolls a tally that was kept whole and will be read often, for a loop that turns out not to be a sum.
     pub fn roll_tallies(&self, flow: &Flow, states: &mut States) -> Result<()> {
-        for &tally in &flow.tallies {
+        if let (&[tally], false) = (&flow.results[..], flow.defers_tally) {
             let is_whole = |value: &Value| match value {
                 Value::Unrolled(pool) => pool.name == 0,
                 _ => matches!(value, Value::Deferred(_)),
