@@ -14,7 +14,7 @@ use crate::{
 const MOST_NODES: usize = 32;
 
 pub fn count_rounds(body: &mut Expression, frame: &mut Frame, functions: &mut Vec<Function>) {
-    let Some(around) = Surroundings::of(body, frame) else {
+    let Some(around) = Surroundings::of(body) else {
         return;
     };
     body.change_statements(&mut |statements, _| {

@@ -59,6 +59,14 @@ impl Mentions {
         self.0.get(&slot).map_or(0, |&(reads, _)| reads)
     }
 
+    /// The slots that are read and never set.
+    pub fn inputs(&self) -> impl Iterator<Item = Slot> {
+        self.0
+            .iter()
+            .filter(|(_, (_, writes))| *writes == 0)
+            .map(|(&slot, _)| slot)
+    }
+
     pub fn writes(&self, slot: Slot) -> usize {
         self.0.get(&slot).map_or(0, |&(_, writes)| writes)
     }

@@ -20,7 +20,7 @@ pub fn sum_up(
     functions: &mut Vec<Function>,
     fields: &mut Vec<String>,
 ) {
-    let Some(around) = Surroundings::of(body, frame) else {
+    let Some(around) = Surroundings::of(body) else {
         return;
     };
     let mut summer = Summer {

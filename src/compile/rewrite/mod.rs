@@ -1,13 +1,14 @@
 //! Rewrites a plan so that the natural ways to put one rule are equally quick. The odds stay the same.
 //!
-//! Each pass looks only at short expressions or at neighbouring statements, so together they take
-//! time about in proportion to the plan.
+//! Each pass looks only at short expressions, at neighbouring statements or at one loop, so together
+//! they take time about in proportion to the plan.
 
 mod calls;
 mod copies;
 mod counters;
 mod counts;
 mod emptiness;
+mod fields;
 mod forward;
 mod frame;
 mod kinds;
@@ -81,6 +82,7 @@ fn simplify_body(
     fields: &mut Vec<String>,
 ) {
     if !fields.is_empty() {
+        fields::expose(body, frame);
         records::split_records(body, frame, fields);
     }
     calls::inline(body, frame, functions);

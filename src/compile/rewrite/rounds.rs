@@ -23,7 +23,7 @@ pub struct Surroundings {
 
 impl Surroundings {
     /// `None` for a function with no loop in it.
-    pub fn of(body: &Expression, frame: &Frame) -> Option<Self> {
+    pub fn of(body: &Expression) -> Option<Self> {
         let mut sorted = FxHashSet::default();
         let mut has_loop = false;
         body.each_action(&mut |action| match action {
@@ -37,8 +37,8 @@ impl Surroundings {
         });
         let mentions = has_loop.then(|| Mentions::of(body))?;
         sorted.retain(|&slot| mentions.writes(slot) == 1);
-        let handed_in = (0..frame.names.len()).filter(|&slot| mentions.writes(slot) == 0);
-        let amounts = Kinds::of(body, Kind::Amount, handed_in);
+
+        let amounts = Kinds::of(body, Kind::Amount, mentions.inputs());
         Some(Self {
             mentions,
             sorted,

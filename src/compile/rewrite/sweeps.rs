@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub fn offer(body: &mut Expression, frame: &mut Frame, functions: &mut Vec<Function>) {
-    let Some(around) = Surroundings::of(body, frame) else {
+    let Some(around) = Surroundings::of(body) else {
         return;
     };
     body.change_statements(&mut |statements, _| {
