@@ -63,6 +63,8 @@ pub struct Flow {
     pub tallies: Vec<Slot>,
     /// Each tally is read at most once after the loop.
     pub defers_tally: bool,
+    /// A tally that may come to a `For` as a whole roll, although its rounds need it rolled.
+    pub unrolled_tally: Option<Slot>,
     /// The slots that a loop reads and does not change.
     pub inputs: Vec<Slot>,
     /// The slots that only a `For`'s list reads.

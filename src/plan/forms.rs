@@ -2,6 +2,13 @@
 
 use super::{Action, Builtin, Expression, FieldId, Operation, Operator, Slot, Statement};
 
+impl Statement {
+    /// Whether it is an assignment to this slot.
+    pub fn sets(&self, slot: Slot) -> bool {
+        matches!(self.action, Action::Set(own, _) if own == slot)
+    }
+}
+
 impl Expression {
     pub fn local(&self) -> Option<Slot> {
         if let Operation::Local(slot) = self.operation {

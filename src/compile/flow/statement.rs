@@ -131,12 +131,13 @@ impl Analysis {
                     settled = std::mem::replace(live, before) == *live || !innermost;
                 }
                 self.classify(&mut [body], None, changed, &reads, live, flow);
-                if let ([tally], true) = (&flow.results[..], flow.only_adds()) {
-                    // The evaluator adds to such a tally whole, or else rolls it before the first round.
-                    let demand = live.0.get_mut(tally).filter(|demand| !demand.as_pool);
-                    demand
-                        .into_iter()
-                        .for_each(|demand| demand.reads = Reads::Once);
+                // The evaluator adds to such a tally whole, or else rolls it before the first round.
+                if let (&[tally], true) = (&flow.results[..], flow.only_adds())
+                    && let Some(demand) = live.0.get_mut(&tally)
+                    && demand.reads == Reads::Often
+                    && !demand.as_pool
+                {
+                    (demand.reads, flow.unrolled_tally) = (Reads::Once, Some(tally));
                 }
                 flow.spent = self.read(list, false, live);
             }

@@ -19,40 +19,51 @@ pub fn count_rounds(body: &mut Expression, frame: &mut Frame, functions: &mut Ve
     };
     body.change_statements(&mut |statements, _| {
         for statement in std::mem::take(statements) {
-            let (
-                Action::Loop {
-                    before,
-                    until,
-                    after,
-                },
-                span,
-            ) = (&statement.action, statement.span)
-            else {
-                statements.push(statement);
-                continue;
-            };
-            let round = if before.is_empty() { after } else { before };
-            let Some((counter, next)) =
-                counter(round, until, &around).filter(|_| before.is_empty() || after.is_empty())
-            else {
-                statements.push(statement);
-                continue;
-            };
-            let mut arguments = vec![
-                local(counter, span),
-                Expression::new(Operation::Truth(before.is_empty()), span),
-            ];
-            arguments.extend(
-                [next, until].map(|body| function_of(&[counter], body.clone(), frame, functions)),
-            );
-            let rounds = frame.add(None);
-            statements.push(set(rounds, builtin(Builtin::Rounds, arguments, span), span));
-            let is_other = |other: &&Statement| !matches!(other.action, Action::Set(slot, _) if slot == counter);
-let counted = Action::For { slot: frame.add(None), list: local(rounds, span), body: round.iter().filter(is_other).cloned().collect() };
-let quick = vec![Statement::new(counted, span), set(counter, item(local(rounds, span), 1), span)];
-statements.push(unless_empty(&[rounds], statement, quick, span));
-}
+            match counted(&statement, &around, frame, functions, statements) {
+                Some((rounds, quick)) => statements.push(unless_empty(&[rounds], statement, quick)),
+                None => statements.push(statement),
+            }
+        }
     });
+}
+
+/// Writes the counting of the rounds, and gives the slot for their list with the `for` over it.
+fn counted(
+    statement: &Statement,
+    around: &Surroundings,
+    frame: &mut Frame,
+    functions: &mut Vec<Function>,
+    out: &mut Vec<Statement>,
+) -> Option<(Slot, Vec<Statement>)> {
+    let (round, until, tests_first) = match &statement.action {
+        Action::Loop {
+            before,
+            until,
+            after,
+        } if before.is_empty() => (after, until, true),
+        Action::Loop {
+            before,
+            until,
+            after,
+        } if after.is_empty() => (before, until, false),
+        _ => return None,
+    };
+    let (counter, next) = counter(round, until, around).filter(|_| frame.has_room())?;
+    let (rounds, span) = (frame.add(None), statement.span);
+    let tests_first = Expression::new(Operation::Truth(tests_first), span);
+    let [next, ends] =
+        [next, until].map(|body| function_of(&[counter], body.clone(), frame, functions));
+    let arguments = vec![local(counter, span), tests_first, next, ends];
+    out.push(set(rounds, builtin(Builtin::Rounds, arguments, span), span));
+    let mut body = round.clone();
+    body.retain(|other| !other.sets(counter));
+    let action = Action::For {
+        slot: frame.add(None),
+        list: local(rounds, span),
+        body,
+    };
+    let last = set(counter, item(local(rounds, span), 1), span);
+    Some((rounds, vec![Statement::new(action, span), last]))
 }
 
 /// The one variable of a round that its test reads, and its next value, if the round adds the same

@@ -24,7 +24,9 @@ const FEW_ROUNDS: i64 = 8;
 pub fn unroll(body: &mut Expression, frame: &mut Frame) {
     body.change_statements(&mut |statements, _| {
         for statement in std::mem::take(statements) {
-            let Some((item, items, tally, sum)) = counting(&statement.action) else {
+            let Some((item, items, tally, sum)) =
+                counting(&statement.action).filter(|_| frame.has_room())
+            else {
                 statements.push(statement);
                 continue;
             };

@@ -18,6 +18,11 @@ impl Frame<'_> {
         self.names.len() - 1
     }
 
+    /// Whether it can take a second copy of a loop, and stay well within the limit of `effort`.
+    pub fn has_room(&self) -> bool {
+        self.names.len() < 1_000
+    }
+
     /// Gives some slots new values, which are all worked out from the present ones.
     pub fn set_together(&mut self, mut values: Vec<(Slot, Expression)>, out: &mut Vec<Statement>) {
         values.retain(|(slot, value)| value.local() != Some(*slot));

@@ -81,7 +81,7 @@ impl Summer<'_, '_> {
             }
             _ => self.add_up(round, &windows, pools),
         };
-        out.push(unless_empty(&windows, statement.clone(), quick, span));
+        out.push(unless_empty(&windows, statement.clone(), quick));
         Some(())
     }
 
@@ -105,6 +105,7 @@ impl Summer<'_, '_> {
             IndexSet::<Slot>::from_iter(reads.clone()),
         );
         if !(1..=2).contains(&pools.len())
+            || !self.frame.has_room()
             || inside.reads(item) != reads.len()
             || pools.iter().any(|&pool| inside.writes(pool) > 0)
         {

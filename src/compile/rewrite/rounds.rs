@@ -1,6 +1,7 @@
 //! What the passes over loops share: which variables a round changes, and making a function of it.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -10,7 +11,6 @@ use super::{
 use crate::{
     compile::nodes::{after, binary, builtin, local, only_if, own_frame, set, whole},
     plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
-    source::Span,
 };
 
 /// What is known of the slots of the whole function.
@@ -105,25 +105,25 @@ impl Round {
     /// Whether a tally must be left alone where the rounds gain nothing for it. Adding 0 would make
     /// a number of a truth, and fail on a label.
     pub fn may_spare(&self, tally: Slot, around: &Surroundings) -> bool {
-        let sets_it = |statement: &Statement| matches!(statement.action, Action::Set(slot, _) if slot == tally);
         !around.amounts.has_slot(tally)
-            && !matches!(&self.body.operation, Operation::Block(statements, _) if statements.iter().any(sets_it))
+            && !self
+                .statements()
+                .iter()
+                .any(|statement| statement.sets(tally))
     }
 
     /// What it sets, if that is all that it does.
     pub fn only_value(&self) -> Option<&Expression> {
-        match &self.body.operation {
-            Operation::Block(statements, _)
-                if let [
-                    Statement {
-                        action: Action::Set(_, value),
-                        ..
-                    },
-                ] = &statements[..] =>
-            {
-                Some(value)
-            }
+        match &self.statements().iter().exactly_one().ok()?.action {
+            Action::Set(_, value) => Some(value),
             _ => None,
+        }
+    }
+
+    fn statements(&self) -> &[Statement] {
+        match &self.body.operation {
+            Operation::Block(statements, _) => statements,
+            _ => &[],
         }
     }
 
@@ -188,12 +188,8 @@ pub fn is_copied(part: &Expression) -> bool {
 }
 
 /// Runs `written` if one of some slots holds an empty pool or list, and `quick` if none does.
-pub fn unless_empty(
-    slots: &[Slot],
-    written: Statement,
-    quick: Vec<Statement>,
-    span: Span,
-) -> Statement {
+pub fn unless_empty(slots: &[Slot], written: Statement, quick: Vec<Statement>) -> Statement {
+    let span = written.span;
     let is_empty = |&slot: &Slot| {
         let size = builtin(Builtin::Size, vec![local(slot, span)], span);
         binary(size, Operator::Equal, whole(0, span), span)

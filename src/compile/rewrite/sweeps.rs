@@ -22,10 +22,7 @@ pub fn offer(body: &mut Expression, frame: &mut Frame, functions: &mut Vec<Funct
     body.change_statements(&mut |statements, _| {
         for mut statement in std::mem::take(statements) {
             match sweep(&mut statement, &around, frame, functions, statements) {
-                Some((ends, quick)) => {
-                    let span = statement.span;
-                    statements.push(unless_empty(&[ends], statement, quick, span))
-                }
+                Some((ends, quick)) => statements.push(unless_empty(&[ends], statement, quick)),
                 None => statements.push(statement),
             }
         }
@@ -41,7 +38,7 @@ fn sweep(
     out: &mut Vec<Statement>,
 ) -> Option<(Slot, Vec<Statement>)> {
     let span = statement.span;
-    let Action::For { slot, list, body } = &mut statement.action else {
+    let (Action::For { slot, list, body }, true) = (&mut statement.action, frame.has_room()) else {
         return None;
     };
     let mut round = Round::of(body, around)

@@ -95,7 +95,10 @@ impl Evaluator<'_> {
 
     fn sweep(&self, pool: &Unrolled, values: &[Value], visits: Visits) -> Result<Odds> {
         let has_tails = |source: &Source| source.faces().holds().any(Holds::OPEN);
-        let is_other_fold = |fact: &Fact| matches!(&fact.question.ask, Ask::Fold(fold) if [&fold.start, &fold.function] != [&values[0], &values[1]]);
+        let is_other_fold = |fact: &Fact| match &fact.question.ask {
+            Ask::Fold(fold) => fold.start != values[0] || fold.function != values[1],
+            _ => false,
+        };
         if pool.sources.iter().any(has_tails)
             || pool.facts().iter().any(is_other_fold) && pool.has_at_most(FEW_ROLLS_AGAIN)
         {

@@ -118,7 +118,10 @@ impl Evaluator<'_> {
 /// `windows` holds each term's places, and how often they count.
 fn net_question(pool: &Unrolled, windows: &[(i64, Range<u64>)]) -> Option<Question> {
     let (stream, size) = (pool.shape.extensible()?, pool.size()?);
-    let is_small = |face: &Value| matches!(face, Value::Whole(face) if face.unsigned_abs().saturating_mul(size) < 1 << 55);
+    let is_small = |face: &Value| match face {
+        Value::Whole(face) => face.unsigned_abs().saturating_mul(size) < 1 << 55,
+        _ => false,
+    };
     // Totals of the whole pool are sums of independent dice, which need no sweep.
     if windows.len() < 2
         || windows.iter().all(|(_, window)| *window == (0..size))

@@ -96,7 +96,9 @@ impl Evaluator<'_> {
             return self.add_rounds(slot, body, states);
         }
         states.assign(self, &[slot], &lists, &flow.spent, true)?;
-        self.roll_tallies(flow, states)?;
+        if let Some(tally) = flow.unrolled_tally {
+            self.roll_tally(tally, states)?;
+        }
 
         let all = states.take();
         let mut groups: IndexMap<Value, States, FxBuildHasher> = IndexMap::default();

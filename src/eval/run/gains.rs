@@ -14,7 +14,7 @@ use crate::{
         stop::Result,
         value::{Holds, Odds, Value},
     },
-    plan::{Action, Flow, Operator, Reads, Slot, Statement},
+    plan::{Action, Operator, Reads, Slot, Statement},
 };
 
 /// Fewer items than this do not repay a sum for each state.
@@ -42,9 +42,11 @@ impl Evaluator<'_> {
         // Adding nothing would turn a truth into a number, and fail on a label.
         let has_rounds = |list: &Value| !list.is_zero();
         let can_add_to = |&tally: &Slot| {
-            let sets_it = |statement: &Statement| matches!(statement.action, Action::Set(slot, _) if slot == tally);
             flow.results.contains(&tally)
-                && body.statements.iter().any(sets_it)
+                && body
+                    .statements
+                    .iter()
+                    .any(|statement| statement.sets(tally))
                 && lists
                     .iter()
                     .flat_map(Odds::iter)
@@ -62,20 +64,10 @@ impl Evaluator<'_> {
             && flow.tallies.iter().all(can_add_to)
     }
 
-    /// Rolls a tally that was kept whole and will be read often, for a loop that turns out not to be a sum.
-    pub fn roll_tallies(&self, flow: &Flow, states: &mut States) -> Result<()> {
-        if let (&[tally], false) = (&flow.results[..], flow.defers_tally) {
-            let is_whole = |value: &Value| match value {
-                Value::Unrolled(pool) => pool.name == 0,
-                _ => matches!(value, Value::Deferred(_)),
-            };
-            if states.rows().any(|(row, _)| is_whole(&row[tally])) {
-                let rolls =
-                    self.each_state(states, &|row| self.plain_value(&Odds::unpack(&row[tally])))?;
-                states.assign(self, &[tally], &rolls, &[], true)?;
-            }
-        }
-        Ok(())
+    /// Rolls a tally that may have been kept whole, for a loop that turns out not to be a sum.
+    pub fn roll_tally(&self, tally: Slot, states: &mut States) -> Result<()> {
+        let rolls = self.each_state(states, &|row| self.plain_value(&Odds::unpack(&row[tally])))?;
+        states.assign(self, &[tally], &rolls, &[], true)
     }
 
     /// What the rounds for some items add up to.

@@ -97,7 +97,7 @@ impl Enumerator {
                     .iter()
                     .try_fold(certain(names.clone())?, |states, item| {
                         self.then(states, |this, it| {
-                            this.body(&parts[1], &it.with(*name, die(item, &it)), &it)
+                            this.body(&parts[1], &it.with(*name, die(item, names)), &it)
                         })
                     })
             }
