@@ -217,7 +217,7 @@ fn the_closed_forms_agree_with_the_sweep_on_large_pools() {
         assert!(
             direct
                 .into_iter()
-                .map(|(answers, weight)| ([answers, vec![0]].concat(), weight))
+                .map(|(answers, weight)| ([answers, vec![0, 0]].concat(), weight))
                 .eq(swept)
         );
     }
