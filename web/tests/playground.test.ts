@@ -114,8 +114,9 @@ test("a runaway script shows progress and can be stopped", async (t) => {
   assert.deepEqual(await values(page), ["true"]);
 });
 
+// `abs` keeps the recursion from being run as a loop.
 const countTo = (n: number): string =>
-  `fn up(n) = if n == 0 { 0 } else { 1 + up(n - 1) }\nup(${n})`;
+  `fn up(n) = if n == 0 { 0 } else { 1 + abs(up(n - 1)) }\nup(${n})`;
 
 test("recursion goes far deeper than one of the browser's stacks", async (t) => {
   const page = await visit(t);
