@@ -51,24 +51,38 @@ impl Evaluator<'_> {
             if flow.tallies.iter().all(|&slot| row[slot].is_zero()) {
                 return Ok(endings);
             }
-            self.map(&endings, |ending| self.add_to_tallies(flow, row, ending))
+            self.map(&endings, |ending| {
+                self.add_to_tallies(flow, round, row, ending)
+            })
         })?;
         states.assign(self, &flow.results, &results, &flow.dead, true)
     }
 
     /// A chain's tallies start at 0, so what they held before is added afterwards.
-    fn add_to_tallies(&self, flow: &Flow, row: &[Value], ending: &Value) -> Result<Value> {
+    fn add_to_tallies(
+        &self,
+        flow: &Flow,
+        (before, _, after): Round,
+        row: &[Value],
+        ending: &Value,
+    ) -> Result<Value> {
         let values = if flow.results.len() == 1 {
             std::slice::from_ref(ending)
         } else {
             ending.items()
         };
-        let result = |(slot, value): (&usize, &Value)| {
-            if flow.tallies.contains(slot) {
-                self.operate(Operator::Add, &row[*slot], value)
-            } else {
-                Ok(value.clone())
-            }
+        // Adding nothing would turn a truth into a number, and fail on a label.
+        let is_spared = |slot: usize| match row[slot] {
+            Value::Truth(_) => !before
+                .iter()
+                .chain(after)
+                .any(|statement| statement.sets(slot)),
+            _ => matches!(row[slot], Value::Label(_) | Value::List(_)),
+        };
+        let result = |(&slot, value): (&usize, &Value)| match flow.tallies.contains(&slot) {
+            true if value.is_zero() && is_spared(slot) => Ok(row[slot].clone()),
+            true => self.operate(Operator::Add, &row[slot], value),
+            false => Ok(value.clone()),
         };
         let results: Values = flow.results.iter().zip(values).map(result).try_collect()?;
         Ok(bundle(results.into_iter()))
