@@ -4,12 +4,11 @@
 //! remembered. So this is done only where there is neither to lose.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::{
     calls::is_leaf,
     frame::{Frame, Mentions, holds, rolls},
-    symbols::symbol,
+    records::uses,
     tails::into_statements,
 };
 use crate::{
@@ -22,13 +21,7 @@ const MOST_NODES: usize = 200;
 const LONGEST_TEXT: usize = 4_000;
 
 pub fn inline(body: &mut Expression, frame: &mut Frame, functions: &[Function]) {
-    let mut fields_read: FxHashMap<Slot, Vec<FieldId>> = FxHashMap::default();
-    body.walk(&mut |part| {
-        symbol(part)
-            .into_iter()
-            .for_each(|(slot, id)| fields_read.entry(slot).or_default().push(id))
-    });
-    let mentions = Mentions::of(body);
+    let (uses, mentions) = (uses(body), Mentions::of(body));
     body.change_parts(&mut |part| {
         if let Operation::Part(call, step) = &mut part.operation
             && let Step::Field(id) = **step
@@ -48,9 +41,10 @@ pub fn inline(body: &mut Expression, frame: &mut Frame, functions: &[Function]) 
                         .for_each(|round| write_round(round, frame, functions))
                 }
                 Action::Set(name, call)
-                    if let Some(read) = fields_read
+                    if let Some(read) = uses
                         .get(name)
-                        .filter(|read| read.len() == mentions.reads(*name)) =>
+                        .map(|uses| &uses.read_fields)
+                        .filter(|read| !read.is_empty() && read.len() == mentions.reads(*name)) =>
                 {
                     let only_counts = |(function, _): &(&Function, _)| {
                         matches!(function.body.operation, Operation::Record(_))

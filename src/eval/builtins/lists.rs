@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use dashu_int::UBig;
 
 use crate::{
-    dist::pool::Ranks,
     eval::{
         evaluator::Evaluator,
         odds::Mixer,
@@ -112,10 +111,8 @@ impl Evaluator<'_> {
             pool.resolved(),
         ) {
             let place = self.place_in(usize::try_from(size).unwrap_or(usize::MAX), index)? as u64;
-            if let Some(Odds::Sure(Value::Unrolled(top))) =
-                self.rank_unrolled(pool, Ranks::Highest(place + 1))?
-                && let Some(Odds::Sure(Value::Unrolled(one))) =
-                    self.rank_unrolled(&top, Ranks::DropHighest(place))?
+            if let Some(Odds::Sure(Value::Unrolled(one))) =
+                self.rank_places(pool, place..place + 1)?
             {
                 return self.map(&self.list_members(&one)?, |one| {
                     Ok(one.items().first().cloned().unwrap_or_default())

@@ -3,15 +3,12 @@
 
 use std::rc::Rc;
 
-use crate::{
-    dist::pool::Ranks,
-    eval::{
-        evaluator::Evaluator,
-        stop::Result,
-        value::{
-            Ask, Emitter, Fact, Holds, Odds, Shape, Source, Stream, Unrolled, Value, Values,
-            Visits, sort_falling,
-        },
+use crate::eval::{
+    evaluator::Evaluator,
+    stop::Result,
+    value::{
+        Ask, Emitter, Fact, Holds, Odds, Shape, Source, Stream, Unrolled, Value, Values, Visits,
+        sort_falling,
     },
 };
 
@@ -149,11 +146,7 @@ impl Evaluator<'_> {
                 .pool(&mut members[skipped as usize..][..taken as usize])
                 .into());
         };
-        match self.rank_unrolled(pool, Ranks::Highest(skipped + taken))? {
-            Some(Odds::Sure(Value::Unrolled(top))) => self
-                .rank_unrolled(&top, Ranks::DropHighest(skipped))?
-                .map_or_else(none, Ok),
-            _ => none(),
-        }
+        self.rank_places(pool, skipped..skipped + taken)?
+            .map_or_else(none, Ok)
     }
 }

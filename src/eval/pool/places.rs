@@ -7,6 +7,7 @@ use std::{ops::Range, rc::Rc};
 
 use itertools::Itertools;
 
+use super::scores::signed;
 use crate::{
     dist::pool::Ranks,
     eval::{
@@ -66,17 +67,15 @@ impl Evaluator<'_> {
     ) -> Result<Option<(Odds, usize)>> {
         match picking(bare(first).1).map(|(slot, _)| (slot, &frame[slot])) {
             Some((slot, Value::Unrolled(pool))) if pool.name != 0 && pool.form == Form::Pool => {
-                let signed = rest.iter().map_while(|(operator, term)| match operator {
-                    Operator::Add => Some((1, term)),
-                    Operator::Subtract => Some((-1, term)),
-                    _ => None,
-                });
-                let windows = ([(1, first)].into_iter().chain(signed).take(MOST_TERMS))
-                    .map_while(|(sign, term)| {
-                        let (times, term) = bare(term);
-                        Some((sign * times, self.places(term, slot, pool.size()?, frame)?))
-                    })
-                    .collect_vec();
+                let windows = ([(1, first)]
+                    .into_iter()
+                    .chain(signed(rest))
+                    .take(MOST_TERMS))
+                .map_while(|(sign, term)| {
+                    let (times, term) = bare(term);
+                    Some((sign * times, self.places(term, slot, pool.size()?, frame)?))
+                })
+                .collect_vec();
                 // Once the pool has told something else, it may have told each of these.
                 let question = net_question(pool, &windows)
                     .filter(|question| pool.facts().is_empty() || pool.answer(question).is_some());

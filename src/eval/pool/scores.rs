@@ -23,6 +23,17 @@ fn total(shape: Rc<Shape>) -> Question {
     }
 }
 
+/// The operands that a chain of operators starts by adding or subtracting, each with 1 or -1.
+pub(super) fn signed(
+    rest: &[(Operator, Expression)],
+) -> impl Iterator<Item = (i64, &Expression)> + Clone {
+    rest.iter().map_while(|(operator, term)| match operator {
+        Operator::Add => Some((1, term)),
+        Operator::Subtract => Some((-1, term)),
+        _ => None,
+    })
+}
+
 impl Evaluator<'_> {
     /// If a chain of operators starts with several counts of one named pool: their result, and how
     /// many of `rest` that takes in.
@@ -36,12 +47,7 @@ impl Evaluator<'_> {
         let Some((slot, test)) = first.count() else {
             return Ok(None);
         };
-        let more = rest.iter().map_while(|(operator, operand)| {
-            let sign = match operator {
-                Operator::Add => 1,
-                Operator::Subtract => -1,
-                _ => return None,
-            };
+        let more = signed(rest).map_while(|(sign, operand)| {
             operand
                 .count()
                 .filter(|&(other, _)| other == slot)

@@ -1,7 +1,7 @@
 //! The pool functions that extend a recipe. Each gives `None` where a sweep could not follow the
 //! result, and the caller then lists the rolls.
 
-use std::rc::Rc;
+use std::{ops::Range, rc::Rc};
 
 use crate::{
     dist::pool::Ranks,
@@ -108,6 +108,16 @@ impl Evaluator<'_> {
                 .in_form(Form::Pool)
                 .into()
         }))
+    }
+
+    /// The members at some places, counted from 0 at the highest, if a recipe can say that.
+    pub fn rank_places(&self, pool: &Unrolled, places: Range<u64>) -> Result<Option<Odds>> {
+        match self.rank_unrolled(pool, Ranks::Highest(places.end))? {
+            Some(Odds::Sure(Value::Unrolled(top))) => {
+                self.rank_unrolled(&top, Ranks::DropHighest(places.start))
+            }
+            _ => Ok(None),
+        }
     }
 
     /// A pool in which only the presence of each face matters.
