@@ -1,6 +1,7 @@
 //! The top-level definitions of a script and its imports, and which of them each file sees.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
@@ -228,12 +229,9 @@ impl<'a> Program<'a> {
     /// Source text on one line, without its comments.
     pub fn text(&self, span: Span) -> String {
         let text = self.sources.text(span);
-        if text
-            .bytes()
-            .all(|byte| matches!(byte, b' '..=b'~') && byte != b'#')
-            && !text.contains("  ")
-        {
-            return text.to_owned();
+        // Finding the tokens takes as long as parsing, and only comments and labels need it.
+        if text.is_ascii() && !text.contains(['#', '"']) {
+            return text.split_ascii_whitespace().join(" ");
         }
         let (mut line, mut end) = (String::new(), 0);
         for (range, kind) in tokens(text) {

@@ -1,6 +1,7 @@
 //! Arithmetic on fractions that takes no more greatest common divisors than it must.
 
 use dashu_int::{IBig, UBig};
+use num_integer::Integer;
 use num_traits::Zero;
 
 use super::Rational;
@@ -30,6 +31,11 @@ pub fn times(a: &Rational, b: &Rational) -> Rational {
 pub fn ratio(numerator: IBig, denominator: IBig) -> Rational {
     if denominator.is_one() {
         Rational::from_integer(numerator)
+    } else if let (Ok(above), Ok(below @ 1..)) =
+        (i64::try_from(&numerator), i64::try_from(&denominator))
+    {
+        let common = above.gcd(&below);
+        Rational::new_raw((above / common).into(), (below / common).into())
     } else {
         Rational::new(numerator, denominator)
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use dashu_base::BitTest;
 use dashu_int::UBig;
 use hashbrown::{HashTable, hash_table::Entry};
+use itertools::Itertools;
 
 use super::window::Window;
 use crate::{
@@ -125,16 +126,33 @@ impl<'a> Mixer<'a> {
     }
 
     fn admit_waiting(&mut self) -> Result<()> {
-        let waiting = std::mem::take(&mut self.waiting);
         self.waiting_outcomes = 0;
-        let totals = waiting.iter().map(|(spread, _)| &spread.total);
+        // A pool's answer is over the weight of the earlier answers, which is a factor of its own
+        // weight here. The common multiple of many such totals would be far longer than any.
+        let mut totals = self.waiting.iter().map(|(spread, _)| &spread.total);
+        let cancels = self.waiting.len() > FEW && !totals.all_equal();
+        let mut waiting = Vec::with_capacity(self.waiting.len());
+        for (spread, mut weight) in self.waiting.drain(..) {
+            let mut total = spread.total.clone();
+            if cancels {
+                self.context
+                    .spend_on_division(total.as_words().len().min(weight.as_words().len()))?;
+                reduce(
+                    std::slice::from_mut(&mut weight),
+                    |weight| weight,
+                    &mut total,
+                );
+            }
+            waiting.push((spread, weight, total));
+        }
+        let totals = waiting.iter().map(|(.., total)| total);
         let scale = least_common_multiple(self.context, totals.chain([&self.scale]))?;
         if scale != self.scale {
             self.multiply(&(&scale / &self.scale))?;
             self.scale = scale;
         }
-        for (spread, weight) in waiting {
-            let factor = weight * (&self.scale / &spread.total);
+        for (spread, weight, total) in waiting {
+            let factor = weight * (&self.scale / total);
             for (value, weight) in &spread.outcomes {
                 self.insert(value.clone(), weight * &factor)?;
             }

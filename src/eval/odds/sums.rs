@@ -190,7 +190,9 @@ impl Context<'_> {
         let possible = (first..).zip(weights).filter(|&(_, weight)| weight > 0);
         outcomes.extend(possible.map(|(value, weight)| (Value::Whole(value), weight.into())));
         Ok(Some(
-            Spread::new(outcomes, &left.total * &right.total).into(),
+            Spread::new(outcomes, &left.total * &right.total)
+                .with_mass(left.mass() * right.mass())
+                .into(),
         ))
     }
 

@@ -55,6 +55,10 @@ impl WeightedSum {
     }
 
     pub fn over(self, total: &UBig, context: &Context) -> Result<Rational> {
+        if self.long.iter().all(Sum::is_zero) && self.fractions.is_empty() {
+            context.spend_on_division(total.as_words().len())?;
+            return Ok(ratio(self.whole + self.small, total.clone().into()));
+        }
         let [above, below] = self.long.map(|sum| IBig::from(sum.to_number()));
         let mut sum = Rational::from_integer(self.whole + self.small + above - below);
         for (denominator, numerator) in self.fractions {

@@ -52,8 +52,20 @@ impl Evaluator<'_> {
 
     fn moment(&self, spread: &Spread, second: bool) -> Result<Verdict<Value>> {
         if spread.all_whole && spread.is_complete() {
-            let moment = self.exact_moment(spread.outcomes.iter(), &spread.total, second)?;
-            return Ok(Verdict::Exact(Value::exact(moment)));
+            let (outcomes, total) = (spread.outcomes.iter(), &spread.total);
+            let mean = match spread.mean.get() {
+                Some(mean) => mean,
+                None => {
+                    let mean = self.exact_mean(outcomes.clone(), total)?;
+                    spread.mean.get_or_init(|| Value::exact(mean))
+                }
+            };
+            return Ok(Verdict::Exact(
+                match second.then(|| mean.rational()).flatten() {
+                    Some(mean) => Value::exact(self.exact_variance(outcomes, total, &mean)?),
+                    None => mean.clone(),
+                },
+            ));
         }
         if spread.values().any(|value| !value.keys().is_empty()) {
             return self.moment_by_field(spread, second);
@@ -81,7 +93,10 @@ impl Evaluator<'_> {
         let figure = if rounded {
             rounded_moment(known(), &weight, second)
         } else {
-            let moment = self.exact_moment(known(), &weight, second)?;
+            let mut moment = self.exact_mean(known(), &weight)?;
+            if second {
+                moment = self.exact_variance(known(), &weight, &moment)?;
+            }
             if weight == spread.total {
                 return Ok(Verdict::Exact(Value::exact(moment)));
             }
@@ -95,20 +110,24 @@ impl Evaluator<'_> {
     }
 
     /// For exact numbers, and tails that know their moments.
-    fn exact_moment<'o>(
+    fn exact_mean<'o>(
         &self,
-        outcomes: impl Iterator<Item = &'o Outcome> + Clone,
+        outcomes: impl Iterator<Item = &'o Outcome>,
         total: &UBig,
-        second: bool,
     ) -> Result<Rational> {
-        let entries = outcomes.clone().map(|(value, weight)| (value, weight));
-        let mean = moments::mean(self, entries, total)?.unwrap_or_default();
-        if !second {
-            return Ok(mean);
-        }
+        let entries = outcomes.map(|(value, weight)| (value, weight));
+        Ok(moments::mean(self, entries, total)?.unwrap_or_default())
+    }
+
+    fn exact_variance<'o>(
+        &self,
+        outcomes: impl Iterator<Item = &'o Outcome>,
+        total: &UBig,
+        mean: &Rational,
+    ) -> Result<Rational> {
         let squares = outcomes.map(|(value, weight)| (value, value, weight));
         let square = moments::mean_product(self, squares, total)?.unwrap_or_default();
-        Ok(plus(&square, &-times(&mean, &mean)))
+        Ok(plus(&square, &-times(mean, mean)))
     }
 
     fn moment_by_field(&self, spread: &Spread, second: bool) -> Result<Verdict<Value>> {

@@ -128,7 +128,10 @@ impl Evaluator<'_> {
             exact,
             numbers,
         } = listing;
-        let listed = Spread::new(outcomes, total);
+        let listed = match whole {
+            true => Spread::new(outcomes, total.clone()).with_mass(total),
+            false => Spread::new(outcomes, total),
+        };
         let moment = |read: &dyn Fn(&Spread) -> Result<Verdict<Value>>| -> Result<_> {
             let value = match whole {
                 _ if !numbers

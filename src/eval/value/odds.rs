@@ -29,6 +29,8 @@ pub struct Spread {
     pub holds: Holds,
     /// Every outcome is a [`Value::Whole`].
     pub all_whole: bool,
+    /// Kept by whoever works it out, if all the outcomes are whole numbers and none is unexplored.
+    pub mean: OnceCell<Value>,
     mass: OnceCell<UBig>,
     /// The weight before every so many outcomes.
     rungs: OnceCell<Vec<UBig>>,
@@ -50,10 +52,19 @@ impl Spread {
             total,
             holds,
             all_whole,
+            mean: OnceCell::new(),
             mass: OnceCell::new(),
             rungs: OnceCell::new(),
             faces: OnceCell::new(),
             dense: OnceCell::new(),
+        }
+    }
+
+    /// For weights whose sum is known already.
+    pub fn with_mass(self, mass: UBig) -> Spread {
+        Spread {
+            mass: mass.into(),
+            ..self
         }
     }
 
