@@ -28,6 +28,9 @@ pub enum Site {
     MappedDie(u8),
     MappedFaces(u8),
     Narrowed(u8),
+    Imitation(u8),
+    Places,
+    Step,
 }
 
 impl Site {

@@ -52,3 +52,11 @@ pub fn explored<T>(result: Result<T>) -> Result<Option<T>> {
         Err(stop) => Err(stop),
     }
 }
+
+/// `None` if some work fails that no play may need, so that its error does not count.
+pub fn tried<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Stop::Error(_)) => Ok(None),
+        result => explored(result),
+    }
+}

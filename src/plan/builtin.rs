@@ -75,7 +75,7 @@ impl Builtin {
             Draw => place == 1,
             Sum | Size | Count | Any | All | Keep | Each | Highest | Lowest | DropHighest
             | DropLowest | Middle | Sorted | Unique | Sets | Straight | Fold | Subsets | Take
-            | Skip | Choose | Best | Window | Filled => place == 0,
+            | Skip | Choose | Best | Window | Filled | Last => place == 0,
             _ => false,
         }
     }
@@ -290,4 +290,8 @@ builtins! {
     Rounds "rounds";
     /// 1 for a pool or list that has a member, else 0.
     Filled "filled";
+    /// A named pool as a roll of its own that agrees with its answers so far, for its last question.
+    Last "last";
+    /// Whether all that its arguments may be are numbers or records. It leaves them unrolled.
+    Amounts "amounts";
 }

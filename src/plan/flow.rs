@@ -46,6 +46,15 @@ pub enum Reads {
     Often,
 }
 
+/// A part of a fold's state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tally {
+    Whole,
+    /// Counted from 0.
+    Item(usize),
+    Field(FieldId),
+}
+
 /// The flow of values through one statement.
 #[derive(Clone, Debug, Default)]
 pub struct Flow {

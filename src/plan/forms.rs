@@ -45,15 +45,18 @@ impl Expression {
 
     /// Whether it is `slot + …` or `slot - …`, in any order that leaves the slot's sign as it is.
     pub fn adds_to(&self, slot: Slot) -> bool {
+        self.adds_to_one_that(|operand| operand.local() == Some(slot))
+    }
+
+    /// The same for an operand that passes a test.
+    pub fn adds_to_one_that(&self, test: impl Fn(&Expression) -> bool) -> bool {
         let Operation::Operators(first, rest) = &self.operation else {
             return false;
         };
         let mut added = rest
             .iter()
             .filter(|(operator, _)| *operator == Operator::Add);
-        self.is_sum()
-            && (first.local() == Some(slot)
-                || added.any(|(_, operand)| operand.local() == Some(slot)))
+        self.is_sum() && (test(first) || added.any(|(_, operand)| test(operand)))
     }
 
     /// The pool's slot and the test, for `count(name, test)`.

@@ -12,7 +12,7 @@ mod forms;
 mod walk;
 
 pub use builtin::Builtin;
-pub use flow::{Demand, Fields, Flow, Memo, Reads, Shifts};
+pub use flow::{Demand, Fields, Flow, Memo, Reads, Shifts, Tally};
 
 pub use crate::syntax::ast::Operator;
 use crate::{number::Rational, output::Style, source::Span};
@@ -59,8 +59,10 @@ pub struct Function {
     pub demands: Vec<Demand>,
     /// Its results are worth remembering.
     pub costly: bool,
-    /// It only adds to its first argument or, for the step of a swept loop, to that list's first item.
-    pub adds_to_first: bool,
+    /// For the step of a fold: the part of its state that it only adds to.
+    pub tally: Option<Tally>,
+    /// For the step of a swept loop: how many items of its state, from the first, are read afterwards.
+    pub results: Option<usize>,
     /// The same rule as a loop, if it calls itself.
     pub as_loop: Option<FunctionId>,
     /// It is such a loop, and quicker for one call than the recursion is.
@@ -79,7 +81,8 @@ impl Function {
             body,
             demands: Vec::new(),
             costly: false,
-            adds_to_first: false,
+            tally: None,
+            results: None,
             as_loop: None,
             is_quicker: false,
         }

@@ -83,24 +83,3 @@ pub(super) fn coarse_key(expression: &Expression, reads: &Live) -> Option<Box<Me
         })
     })
 }
-
-/// Whether an expression gives a slot plus something that does not depend on it.
-pub(super) fn only_adds_to(expression: &Expression, slot: Slot) -> bool {
-    /// How many ways it can end, if each adds to the slot.
-    fn additions(expression: &Expression, slot: Slot) -> Option<usize> {
-        let all = |ends: &mut dyn Iterator<Item = &Expression>| {
-            ends.map(|end| additions(end, slot)).sum()
-        };
-        match &expression.operation {
-            Operation::Block(_, result) => additions(result, slot),
-            Operation::If(arms, otherwise) => {
-                all(&mut arms.iter().map(|(_, value)| value).chain([&**otherwise]))
-            }
-            Operation::Match(_, arms) => all(&mut arms.iter().map(|arm| &arm.value)),
-            _ => (expression.local() == Some(slot) || expression.adds_to(slot)).then_some(1),
-        }
-    }
-    let mut reads = 0;
-    expression.each_slot_read(&mut |read| reads += usize::from(read == slot));
-    additions(expression, slot) == Some(reads)
-}

@@ -4,9 +4,9 @@
 //! read once, keep a tally out of a loop's state, and remember an expression by the names it reads.
 
 mod expression;
+mod folds;
 mod frames;
 mod keys;
-
 mod shifts;
 mod statement;
 
@@ -115,8 +115,9 @@ pub fn annotate(mut plan: Plan) -> Plan {
                 function.body.memo = None;
             }
             analysis.demands[id] = Some(function.demands.clone());
-            function.adds_to_first |=
-                function.parameters == 3 && keys::only_adds_to(&function.body, 0);
+            if function.parameters == 3 && function.results.is_none() {
+                function.tally = folds::tally(&function.body);
+            }
             if function.parameters > 0 && function.captures == 0 {
                 analysis.views[id] = Some(shifts::view(
                     &function.body,

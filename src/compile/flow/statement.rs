@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Analysis, Live, expression::COSTLY, keys::coarse_key, shifts::shifts};
-use crate::plan::{Action, Expression, Flow, Memo, Reads, Slot, Statement};
+use crate::plan::{Action, Builtin, Expression, Flow, Memo, Operation, Reads, Slot, Statement};
 
 impl Analysis {
     pub(super) fn statements(&mut self, statements: &mut [Statement], live: &mut Live) {
@@ -44,7 +44,12 @@ impl Analysis {
                 let wanted = live.0.remove(slot).is_some();
                 // A value that nothing reads is worked out only for the errors that it may hold.
                 // A copy of a roll shows those as well, so the roll can still wait for a later read.
-                let add = if wanted { Live::then } else { Live::or };
+                let only_looks = matches!(value.operation, Operation::Builtin(Builtin::Amounts, _));
+                let add = if wanted && !only_looks {
+                    Live::then
+                } else {
+                    Live::or
+                };
                 flow.dead = self.read_by(add, value, flow.demand.as_pool || self.surveying, live);
                 flow.forgets = !wanted || !flow.dead.is_empty();
                 flow.dead.retain(|dead| dead != slot);

@@ -117,17 +117,14 @@ impl<'a> Lowerer<'a> {
     /// Gives a function its id before its body is known.
     fn reserve(&mut self, name: Option<String>, span: Span) -> FunctionId {
         self.functions.push(Function {
-            adds_to_first: false,
-            as_loop: None,
-            is_quicker: false,
-            demands: Vec::new(),
             costly: true,
             name,
-            span,
-            parameters: 0,
-            captures: 0,
-            slots: Vec::new(),
-            body: Expression::new(Operation::Nothing, span),
+            ..Function::new(
+                span,
+                0,
+                Vec::new(),
+                Expression::new(Operation::Nothing, span),
+            )
         });
         self.functions.len() - 1
     }

@@ -54,6 +54,7 @@ impl Kinds {
             | Operation::Number(_)
             | Operation::Negate(_)
             | Operation::Record(_) => true,
+            Operation::Die(sides) if matches!(sides.operation, Operation::Whole(_)) => true,
             Operation::Local(slot) => self.has_slot(*slot),
             Operation::Block(_, result) => self.has(result),
             Operation::If(arms, otherwise) => {

@@ -4,6 +4,7 @@
 //! for a range of places, and one that reads two pools in that way becomes `sum(pair_off(…))`.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::{
     frame::{Frame, Mentions},
@@ -61,10 +62,12 @@ impl Summer<'_, '_> {
                 Operation::Builtin(Builtin::Sorted, _) => members.clone(),
                 _ => builtin(Builtin::Pool, vec![members.clone()], list.span),
             };
-            out.extend(match total(&round, *slot, list) {
+            let tallies = round.changes.keys().copied().collect_vec();
+            let quick = match total(&round, *slot, list) {
                 Some(total) => vec![total],
                 None => self.add_up(round, &[*slot], vec![pool]),
-            });
+            };
+            out.extend(self.for_amounts(&tallies, quick, statement));
             return Some(());
         }
         let pools = self.pools_by_place(&mut round, *slot)?;
@@ -75,14 +78,37 @@ impl Summer<'_, '_> {
             windows.push(window);
         }
         let pools = windows.iter().map(|&window| local(window, span)).collect();
+        let tallies = round.changes.keys().copied().collect_vec();
         let quick = match windows[..] {
             [window] if let Some(total) = total(&round, window, &local(window, span)) => {
                 vec![total]
             }
             _ => self.add_up(round, &windows, pools),
         };
+        let quick = self.for_amounts(&tallies, quick, statement);
         out.push(unless_empty(&windows, statement.clone(), quick));
         Some(())
+    }
+
+    /// Runs `quick` if the tallies hold amounts, and otherwise the loop as it was written.
+    fn for_amounts(
+        &mut self,
+        tallies: &[Slot],
+        quick: Vec<Statement>,
+        written: &Statement,
+    ) -> Vec<Statement> {
+        let (span, mut statements) = (written.span, Vec::new());
+        let Some(suits) =
+            self.around
+                .are_amounts(tallies.iter().copied(), span, self.frame, &mut statements)
+        else {
+            return quick;
+        };
+        statements.push(Statement::new(
+            Action::Branch(vec![(suits, quick)], vec![written.clone()]),
+            span,
+        ));
+        statements
     }
 
     /// The one or two pools, if a round reads its item only as a place in them. Each comes with a
@@ -128,10 +154,6 @@ impl Summer<'_, '_> {
         mut pools: Vec<Expression>,
     ) -> Vec<Statement> {
         let (span, tallies) = (round.body.span, round.wanted(&self.around));
-        let spared: Vec<bool> = tallies
-            .iter()
-            .map(|&tally| round.may_spare(tally, &self.around))
-            .collect();
         // Several tallies are added as the fields of one record.
         let first_field = self.fields.len() as FieldId;
         let gain = match tallies[..] {
@@ -166,15 +188,12 @@ impl Summer<'_, '_> {
         let at = pools[0].span;
         pools.push(gain);
         let gains = builtin(Builtin::Sum, vec![builtin(over, pools, at)], span);
-        if let ([tally], [false]) = (&tallies[..], &spared[..]) {
-            return vec![add_gain(*tally, gains, false)];
+        if let [tally] = tallies[..] {
+            return vec![add_gain(tally, gains)];
         }
         let named = self.frame.add(None);
-        let add = |((&tally, spares), id)| match tallies.len() {
-            1 => add_gain(tally, local(named, span), spares),
-            _ => add_gain(tally, field(local(named, span), id), spares),
-        };
-        let additions = tallies.iter().zip(spared).zip(first_field..).map(add);
+        let add = |(&tally, id)| add_gain(tally, field(local(named, span), id));
+        let additions = tallies.iter().zip(first_field..).map(add);
         [set(named, gains, span)]
             .into_iter()
             .chain(additions)

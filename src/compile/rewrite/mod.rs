@@ -12,6 +12,7 @@ mod fields;
 mod forward;
 mod frame;
 mod kinds;
+mod lasts;
 mod margins;
 mod members;
 mod opposed;
@@ -98,4 +99,5 @@ fn simplify_body(
     margins::merge(body, frame);
     tallies::merge(body, frame);
     opposed::name_rivals(body, frame);
+    lasts::release(body);
 }

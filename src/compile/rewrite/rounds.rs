@@ -9,8 +9,9 @@ use super::{
     kinds::{Kind, Kinds},
 };
 use crate::{
-    compile::nodes::{after, binary, builtin, local, only_if, own_frame, set, whole},
+    compile::nodes::{after, binary, builtin, local, own_frame, set, whole},
     plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
+    source::Span,
 };
 
 /// What is known of the slots of the whole function.
@@ -43,6 +44,25 @@ impl Surroundings {
             mentions,
             sorted,
             amounts,
+        })
+    }
+
+    /// Asks whether some tallies hold amounts, unless that is certain. Adding a gain of 0 to any
+    /// other would not be the same as adding nothing.
+    pub fn are_amounts(
+        &self,
+        tallies: impl Iterator<Item = Slot>,
+        span: Span,
+        frame: &mut Frame,
+        out: &mut Vec<Statement>,
+    ) -> Option<Expression> {
+        let doubtful = tallies.filter(|&tally| !self.amounts.has_slot(tally));
+        let doubtful = doubtful.map(|tally| local(tally, span)).collect_vec();
+        (!doubtful.is_empty()).then(|| {
+            local(
+                named(&mut builtin(Builtin::Amounts, doubtful, span), frame, out),
+                span,
+            )
         })
     }
 
@@ -102,14 +122,14 @@ impl Round {
             .collect()
     }
 
-    /// Whether a tally must be left alone where the rounds gain nothing for it. Adding 0 would make
-    /// a number of a truth, and fail on a label.
-    pub fn may_spare(&self, tally: Slot, around: &Surroundings) -> bool {
-        !around.amounts.has_slot(tally)
-            && !self
-                .statements()
-                .iter()
-                .any(|statement| statement.sets(tally))
+    /// The variables that it changes and nothing else reads, and that start anew in `before`.
+    pub fn scratch(&self, before: &[Statement], around: &Surroundings) -> Vec<Slot> {
+        let inside = Mentions::of(&self.body);
+        let is_scratch = |&slot: &Slot| {
+            around.mentions.reads(slot) == inside.reads(slot)
+                && before.iter().any(|statement| statement.sets(slot))
+        };
+        self.changes.keys().copied().filter(is_scratch).collect()
     }
 
     /// What it sets, if that is all that it does.
@@ -135,21 +155,13 @@ impl Round {
     }
 }
 
-/// Adds a gain to a tally. With `spares`, not if the gain is 0; it is then read twice, so must not roll.
-pub fn add_gain(tally: Slot, gain: Expression, spares: bool) -> Statement {
+pub fn add_gain(tally: Slot, gain: Expression) -> Statement {
     let span = gain.span;
-    let addition = set(
+    set(
         tally,
-        binary(local(tally, span), Operator::Add, gain.clone(), span),
+        binary(local(tally, span), Operator::Add, gain, span),
         span,
-    );
-    match spares {
-        true => only_if(
-            binary(gain, Operator::NotEqual, whole(0, span), span),
-            vec![addition],
-        ),
-        false => addition,
-    }
+    )
 }
 
 /// A function value that captures the slots that its body reads and does not set.

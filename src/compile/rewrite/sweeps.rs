@@ -7,12 +7,13 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::{
+    emptiness::compared_with_zero,
     frame::{Frame, Mentions, holds, rolls},
-    rounds::{Round, Surroundings, add_gain, function_of, is_copied, named, unless_empty},
+    rounds::{Round, Surroundings, function_of, is_copied, named, unless_empty},
 };
 use crate::{
     compile::nodes::{after, binary, builtin, item, local, set, whole},
-    plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
+    plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement, Tally},
 };
 
 pub fn offer(body: &mut Expression, frame: &mut Frame, functions: &mut Vec<Function>) {
@@ -45,11 +46,9 @@ fn sweep(
         .filter(|round| !holds(&round.body, |part| rolls(part) || is_copied(part)))?;
     // The evaluator can keep one tally out of the state, if it comes first.
     let mut changes = round.changes.clone();
-    changes.sort_by_key(|_, &only_adds| !only_adds);
-    let spared: Vec<bool> = changes
-        .keys()
-        .map(|&variable| round.may_spare(variable, around))
-        .collect();
+    let scratch = round.scratch(out, around);
+    changes.sort_by_key(|variable, &only_adds| (scratch.contains(variable), !only_adds));
+    let results = (changes.len() - scratch.len()).max(1);
     let (kind, counts, others) = if around.members(list).is_some() {
         let pool = match &mut list.operation {
             Operation::Builtin(Builtin::Sorted, arguments) => named(&mut arguments[0], frame, out),
@@ -64,12 +63,28 @@ fn sweep(
         (Builtin::SweepFaces, pools, others)
     };
 
-    // What is only added to starts at 0, so that one sweep serves whatever it held.
+    // An amount that is only added to starts at 0, so that one sweep serves whatever it held.
+    let tallies = changes
+        .iter()
+        .filter_map(|(&variable, &only_adds)| only_adds.then_some(variable));
+    let are_amounts = around.are_amounts(tallies, span, frame, out);
+    let for_tally =
+        |only_adds: bool, of_amount: Expression, otherwise: Expression| match &are_amounts {
+            _ if !only_adds => otherwise,
+            Some(test) => Expression::new(
+                Operation::If(vec![(test.clone(), of_amount)], Box::new(otherwise)),
+                span,
+            ),
+            None => of_amount,
+        };
     let (state, variables) = (frame.add(None), || changes.iter().zip(1..));
     let pack = |from_zero: bool| {
-        let value = |(&variable, &only_adds)| match from_zero && only_adds {
-            true => whole(0, span),
-            false => local(variable, span),
+        let value = |(&variable, &only_adds)| {
+            for_tally(
+                from_zero && only_adds,
+                whole(0, span),
+                local(variable, span),
+            )
         };
         builtin(Builtin::Pack, changes.iter().map(value).collect(), span)
     };
@@ -86,17 +101,17 @@ fn sweep(
         frame,
         functions,
     );
-    functions.last_mut()?.adds_to_first = changes[0];
+    let function = functions.last_mut()?;
+    function.tally = changes[0].then_some(Tally::Item(0));
+    function.results = Some(results);
     let arguments = [pack(true), step].into_iter().chain(others).collect();
     out.push(set(state, builtin(kind, arguments, span), span));
-    let take_over = |(((&variable, &only_adds), place), spares)| {
+    let take_over = |((&variable, &only_adds), place)| {
         let value = item(item(local(state, span), 1), place);
-        match only_adds {
-            true => add_gain(variable, value, spares),
-            false => set(variable, value, span),
-        }
+        let sum = binary(local(variable, span), Operator::Add, value.clone(), span);
+        set(variable, for_tally(only_adds, sum, value), span)
     };
-    Some((state, variables().zip(spared).map(take_over).collect()))
+    Some((state, variables().take(results).map(take_over).collect()))
 }
 
 /// The one or two pools of which a round asks only how many show its item, and whether it asks
@@ -107,6 +122,12 @@ fn count_faces(
     functions: &[Function],
 ) -> Option<(Vec<Slot>, bool)> {
     let mut reads = Vec::new();
+    let mut only_compared = 0;
+    round.walk(&mut |part| {
+        let is_count =
+            |size| asks_for(size, face, functions).is_some_and(|(_, is_presence)| !is_presence);
+        only_compared += usize::from(compared_with_zero(part).is_some_and(is_count));
+    });
     round.walk(&mut |part| reads.extend(asks_for(part, face, functions)));
     let (inside, times) = (
         Mentions::of(round),
@@ -129,7 +150,11 @@ fn count_faces(
     });
     Some((
         pools.into_iter().collect(),
-        reads.iter().all(|&(_, is_presence)| is_presence),
+        reads
+            .iter()
+            .filter(|&&(_, is_presence)| !is_presence)
+            .count()
+            == only_compared,
     ))
 }
 

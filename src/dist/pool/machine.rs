@@ -28,7 +28,7 @@ pub struct Effect {
 pub struct Machine<'a> {
     question: &'a Question<'a>,
     axis: Option<&'a Axis>,
-    pub streams: Streams<'a>,
+    streams: Streams<'a>,
     /// For each reading, the position after the last face that can matter to it.
     ends: Vec<usize>,
     likenesses: Vec<Option<Likeness>>,
@@ -70,6 +70,11 @@ impl<'a> Machine<'a> {
             }
             state
         })
+    }
+
+    /// Whether a draw that closes a lane, or loses all weight, has the same end as any larger one.
+    pub fn is_monotone(&self) -> bool {
+        self.streams.is_monotone() && !self.question.has_fold()
     }
 
     /// The lanes that had better deal each face before the others.
@@ -148,8 +153,7 @@ impl<'a> Machine<'a> {
         let mut lanes = self.streams.lanes_guessed();
         let readers = self.question.readers.iter().zip(&self.ends);
         for ((reader, &end), memory) in readers.zip(self.memories(state)) {
-            let is_full = matches!(reader.reading, Reading::CappedTotal(.., ceiling) if memory[0] >= *ceiling);
-            if position < end && !is_full {
+            if position < end && !reader.is_final(memory) {
                 let [first, second] = reader.inputs.map(|input| self.streams.feeders[input]);
                 lanes |= first | second;
             }

@@ -137,6 +137,7 @@ pub enum Reading {
 
 /// Gives a fold's gain and next state from its id, its state, a face and its copies in each stream,
 /// or `None` to abandon the work. It is asked only about steps that can happen, and may be asked again.
+/// A state below 0 is final: no later face would change it or gain anything.
 pub type Step<'a> = &'a mut dyn FnMut(usize, i64, usize, [u64; 2]) -> Option<[i64; 2]>;
 
 /// The readings' results, in order. A list is preceded by how many numbers it holds.

@@ -61,7 +61,7 @@ pub struct Moves<'a, 'step> {
 impl<'a, 'step> Moves<'a, 'step> {
     pub fn new(machine: Machine<'a>, step: Step<'step>, budget: &'a Budget) -> Self {
         Self {
-            is_monotone: machine.streams.is_monotone(),
+            is_monotone: machine.is_monotone(),
             machine,
             step,
             budget,

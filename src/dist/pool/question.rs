@@ -106,6 +106,11 @@ impl<'a> Question<'a> {
         pile.is_fair().then_some((reader.reading, pile))
     }
 
+    pub fn has_fold(&self) -> bool {
+        let is_fold = |reader: &Reader| matches!(reader.reading, Reading::Fold { .. });
+        self.readers.iter().any(is_fold)
+    }
+
     pub fn can_show(&self, face: usize) -> bool {
         let has_face = |pile: &Pile| pile.count > 0 && !pile.weights[face].is_zero();
         self.piles.iter().any(has_face)

@@ -116,6 +116,15 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Whether no further member can change the result.
+    pub fn is_final(&self, memory: &[i64]) -> bool {
+        match self.reading {
+            Reading::CappedTotal(.., ceiling) => memory[0] >= *ceiling,
+            Reading::Fold { .. } => memory[1] < 0,
+            _ => false,
+        }
+    }
+
     /// Appends the result.
     pub fn answer(&self, memory: &[i64], answers: &mut Answers) {
         match self.reading {

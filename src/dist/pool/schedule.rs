@@ -61,8 +61,7 @@ impl Schedule {
         let goes_upward = all_read(true) && question.sizes_needed(true).is_empty();
         if guesses > 0 || !all_read(false) {
             // A fold must not be shown what follows from a wrong guess.
-            let is_fold = |reader: &Reader| matches!(reader.reading, Reading::Fold { .. });
-            let can_guess = guesses <= MOST_GUESSES && !question.readers.iter().any(is_fold);
+            let can_guess = guesses <= MOST_GUESSES && !question.has_fold();
             return (goes_upward || can_guess).then(|| Self::new(question, goes_upward))?;
         }
         let directions = iter::once(false)

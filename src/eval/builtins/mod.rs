@@ -49,6 +49,10 @@ impl Evaluator<'_> {
                 .try_fold(operands[0].clone(), |so_far, next| {
                     self.combine_extreme(builtin == Max, &so_far, next)
                 }),
+            Amounts => {
+                let mut outcomes = operands.iter().flat_map(Odds::iter);
+                Ok(Value::Truth(outcomes.all(|(value, _)| value.is_amount())).into())
+            }
             Sum => self.totals(&operands[0], true),
             Size => self.counted(each(&|values| self.size(&values[0]))?),
             Count => self.counted(each(&|values| {
@@ -109,6 +113,11 @@ impl Evaluator<'_> {
             SweepMembers => self.sweep_members(values),
             SweepFaces => self.sweep_faces(values),
             Rounds => remembered(&|| self.rounds(values).map(Odds::Sure)),
+            Last => Ok(match &values[0] {
+                Value::Unrolled(pool) if pool.can_be_released() => pool.renamed(0),
+                other => other.clone(),
+            }
+            .into()),
             Window => self.window(&values[0], &values[1]),
             Subsets | Fold | PairOff => remembered(&|| self.of_pool(builtin, values)),
             _ => self.of_pool(builtin, values),

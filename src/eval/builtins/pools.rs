@@ -109,10 +109,10 @@ impl Evaluator<'_> {
             }
             (Sorted, _) => Ok(pool.sorted().map(Odds::from)),
             (Unique, _) => self.unique_unrolled(pool),
-            (Sets, _) => Ok(self.sets_unrolled(pool)),
+            (Sets, _) => Ok(pool.sets().map(Odds::from)),
             (Straight, _) => self.straight_unrolled(pool),
             (Fold, _) if !pool.has_at_most(FEW_ROLLS) => {
-                self.fold_unrolled(pool, &values[1], &values[2], Visits::Showing)
+                self.fold_unrolled(pool, self.new_fold(&values[1], &values[2], Visits::Showing))
             }
             _ => Ok(None),
         }

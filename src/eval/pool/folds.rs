@@ -7,16 +7,17 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use crate::{
     eval::{
         evaluator::Evaluator,
-        stop::Result,
-        value::{Fold, Holds, Odds, Value, Visits},
+        memo::Site,
+        stop::{Result, tried},
+        value::{Fold, Shape, Source, Stream, Value, Values, Visits},
     },
-    plan::{Demand, Operator, Reads},
+    plan::Operator,
 };
 
 /// How much wider than their number the gains may spread before a polynomial of them is mostly gaps.
 const MOST_SPREAD: u64 = 32;
 
-/// A gain, in units, and a state.
+/// A gain, in units, and a state. The bits of a state that no later member can change are flipped.
 type Move = [i64; 2];
 
 /// One fold, and what has been worked out of it. Each method gives `None` if the function rolls.
@@ -24,11 +25,15 @@ pub(super) struct Folding<'f> {
     fold: &'f Fold,
     /// How many counts of a face the function takes.
     counts: usize,
+    /// The largest that one of those counts can be.
+    most_copies: u64,
     /// Each is a value, with how many of the fold's own list of faces it has visited.
     states: IndexSet<(Value, usize), FxBuildHasher>,
     /// By the state, and the copies of the face in hand.
     moves: FxHashMap<(i64, [u64; 2]), Move>,
     face: Value,
+    /// For each state, how many of the lowest faces are known to leave it as it is.
+    idle_faces: FxHashMap<i64, usize>,
     ends: FxHashMap<i64, Value>,
     /// What all the gains are multiples of, or 0 before the first; `None` if they stay in the state.
     unit: Option<i64>,
@@ -38,31 +43,40 @@ pub(super) struct Folding<'f> {
 }
 
 impl<'f> Folding<'f> {
-    pub fn new(fold: &'f Fold, streams: usize) -> Self {
+    pub fn new(fold: &'f Fold, shape: &Shape, sources: &[Source]) -> Self {
         Self {
             fold,
             counts: if fold.visits == Visits::Members {
                 0
             } else {
-                streams
+                shape.streams().count()
+            },
+            most_copies: match (&fold.visits, shape.stream()) {
+                (Visits::Members, _) | (_, Some(Stream::Unique(_))) => 1,
+                _ => shape.size(sources).0,
             },
             states: [(fold.start.clone(), 0)].into_iter().collect(),
             moves: FxHashMap::default(),
             face: Value::Nothing,
+            idle_faces: FxHashMap::default(),
             ends: FxHashMap::default(),
-            unit: fold.has_tally.then_some(0),
+            unit: fold.tally.map(|_| 0),
             gains: FxHashSet::default(),
             is_stale: false,
         }
     }
 
+    /// `faces` are all the faces up to the one in hand.
     pub fn step(
         &mut self,
         evaluator: &Evaluator,
         state: i64,
-        face: &Value,
+        faces: &[Value],
         copies: [u64; 2],
     ) -> Result<Option<Move>> {
+        let (0.., Some((face, lower))) = (state, faces.split_last()) else {
+            return Ok(Some([0, state]));
+        };
         if self.face != *face {
             self.face = face.clone();
             self.moves.clear();
@@ -83,25 +97,51 @@ impl<'f> Folding<'f> {
             }
             [total, state] = [total + gain, next];
         }
+        if !matches!(self.fold.visits, Visits::Faces(_))
+            && self.is_final(evaluator, state, lower)?
+        {
+            state = !state;
+        }
         Ok(Some([total, state]))
+    }
+
+    /// Whether none of the lowest faces would change a state, or add to its tally.
+    fn is_final(&mut self, evaluator: &Evaluator, state: i64, faces: &[Value]) -> Result<bool> {
+        if let Some(&idle) = self.idle_faces.get(&state) {
+            return Ok(idle >= faces.len());
+        }
+        let (value, mut idle) = (&self.states[state as usize].0, 0);
+        'faces: for face in faces {
+            for count in (1..=self.most_copies).filter(|_| !face.is_nothing()) {
+                evaluator.budget.spend(10)?;
+                let next =
+                    evaluator.fold_step(self.fold, value.clone(), face, &[count][..self.counts]);
+                if tried(next)?.flatten().as_ref() != Some(value) {
+                    break 'faces;
+                }
+            }
+            idle += 1;
+        }
+        self.idle_faces.insert(state, idle);
+        Ok(idle == faces.len())
     }
 
     /// The result, from the gains and a state after which no face shows.
     pub fn end(&mut self, evaluator: &Evaluator, [gains, state]: Move) -> Result<Option<Value>> {
+        let state = state.max(!state);
         if !self.ends.contains_key(&state) {
             let end = self.advance(evaluator, state, None)?;
-            self.ends.extend(end.map(|(value, _)| (state, value)));
+            self.ends
+                .extend(end.map(|(value, _)| (state, evaluator.fold_result(self.fold, &value))));
         }
-        let add_gains = |end: &Value| match gains {
-            0 => Ok(end.clone()),
-            _ => Ok(with_tally(
-                end,
-                evaluator.operate(
-                    Operator::Add,
-                    tally(end),
-                    &Value::integer(i128::from(gains) * i128::from(self.unit.unwrap_or(0))),
-                )?,
-            )),
+        let add_gains = |end: &Value| match self.fold.tally_of(end) {
+            Some(tally) if gains != 0 => {
+                let gains = Value::integer(i128::from(gains) * i128::from(self.unit.unwrap_or(0)));
+                Ok(self
+                    .fold
+                    .with_tally(end, evaluator.operate(Operator::Add, &tally, &gains)?))
+            }
+            _ => Ok(end.clone()),
         };
         self.ends.get(&state).map(add_gains).transpose()
     }
@@ -128,11 +168,17 @@ impl<'f> Folding<'f> {
         Ok(Some(made))
     }
 
-    /// What a step has added to the tally, and the next state without that.
+    /// What a step has added to the tally, and the next state without that; `None` to keep it whole.
     fn take_gain(&mut self, state: i64, next: &Value) -> Option<(i64, Value)> {
-        let (unit, before) = (self.unit?, tally(&self.states[state as usize].0));
-        let gain = match (before, tally(next)) {
-            (Value::Whole(old), Value::Whole(new)) => {
+        let (unit, after) = (self.unit?, self.fold.tally_of(next));
+        let before = match self.fold.tally_of(&self.states[state as usize].0) {
+            before if before == after => return None,
+            // What is added to a truth makes a number of it.
+            Some(Value::Truth(_)) => Some(Value::ZERO),
+            before => before,
+        };
+        let gain = match (&before, after) {
+            (Some(Value::Whole(old)), Some(Value::Whole(new))) => {
                 new.checked_sub(*old).filter(|&gain| gain != i64::MIN)
             }
             _ => None,
@@ -143,7 +189,10 @@ impl<'f> Folding<'f> {
             widest <= MOST_SPREAD * self.gains.len() as u64
         });
         self.is_stale = unit != 0 && self.unit != Some(unit);
-        Some((gain? / self.unit?.max(1), with_tally(next, before.clone())))
+        Some((
+            gain? / self.unit?.max(1),
+            self.fold.with_tally(next, before?),
+        ))
     }
 
     /// Visits the faces up to the one in hand, if its copies are given, or else all that are left.
@@ -165,7 +214,7 @@ impl<'f> Folding<'f> {
                 Some(_) if (*face > self.face) == self.fold.is_upward() => break,
                 _ => [0, 0],
             };
-            let Some(next) = self.call(evaluator, value, face, copies)? else {
+            let Some(next) = self.call(evaluator, value, face, &copies[..self.counts])? else {
                 return Ok(None);
             };
             value = next;
@@ -174,53 +223,23 @@ impl<'f> Folding<'f> {
         Ok(Some((value, visited)))
     }
 
+    /// A function that ignores the face is remembered from one face to the next.
     fn call(
         &self,
         evaluator: &Evaluator,
         state: Value,
         face: &Value,
-        copies: [u64; 2],
+        counts: &[u64],
     ) -> Result<Option<Value>> {
-        let function = &self.fold.function;
-        // A function that ignores the face is then remembered from one face to the next.
-        let face = match evaluator
-            .definition(function)
-            .and_then(|function| function.demands.get(1))
-        {
-            Some(Demand {
-                reads: Reads::Never,
-                ..
-            }) => Value::ZERO,
-            _ => face.clone(),
-        };
-        let [own, other] = copies.map(|copies| {
-            i64::try_from(copies).map_or_else(|_| Value::integer(copies), Value::Whole)
-        });
-        let arguments = [state, face, own, other];
-        Ok(
-            match evaluator.apply_plain(function, &arguments[..2 + self.counts])? {
-                Odds::Sure(next) if !next.holds().any(Holds::IDENTITY | Holds::POOL) => Some(next),
-                _ => None,
-            },
-        )
-    }
-}
-
-/// The part of a state that a function only adds to, if it has one.
-fn tally(state: &Value) -> &Value {
-    match state {
-        Value::List(list) => list.items.first().unwrap_or(state),
-        _ => state,
-    }
-}
-
-fn with_tally(state: &Value, tally: Value) -> Value {
-    match state {
-        Value::List(list) => Value::list(
-            [tally]
-                .into_iter()
-                .chain(list.items.iter().skip(1).cloned()),
-        ),
-        _ => tally,
+        if !evaluator.ignores(&self.fold.function, 1) {
+            return evaluator.fold_step(self.fold, state, face, counts);
+        }
+        let mut key = Values::from_iter([self.fold.function.clone(), state.clone()]);
+        key.extend(counts.iter().map(|&count| Value::Whole(count as i64)));
+        let next = evaluator.remember(Site::Step, &key, || {
+            let next = evaluator.fold_step(self.fold, state.clone(), face, counts)?;
+            Ok(next.unwrap_or_default().into())
+        })?;
+        Ok(next.sure().filter(|next| !next.is_nothing()).cloned())
     }
 }

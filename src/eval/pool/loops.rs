@@ -7,8 +7,8 @@ use crate::eval::{
     evaluator::Evaluator,
     stop::Result,
     value::{
-        Ask, Emitter, Fact, Holds, Odds, Shape, Source, Stream, Unrolled, Value, Values, Visits,
-        sort_falling,
+        Ask, Emitter, Fact, Fold, Holds, Odds, Shape, Source, Stream, Unrolled, Value, Values,
+        Visits, sort_falling,
     },
 };
 
@@ -43,12 +43,18 @@ fn can_sweep(pool: &Value) -> bool {
 
 impl Evaluator<'_> {
     pub fn sweep_members(&self, values: &[Value]) -> Result<Odds> {
-        match &values[2] {
-            whole @ Value::Unrolled(pool) if has_many_rolls(pool) && can_sweep(whole) => {
-                self.sweep(pool, values, Visits::Members)
+        let fold = self.new_fold(&values[0], &values[1], Visits::Members);
+        let ends = match &values[2] {
+            Value::Unrolled(pool) if !has_many_rolls(pool) => None,
+            Value::Unrolled(pool) if let Some(ends) = self.counted_places(pool, &fold)? => {
+                Some(ends)
             }
-            _ => Ok(self.declined()),
-        }
+            whole @ Value::Unrolled(pool) if can_sweep(whole) || pool.is_sets() => {
+                self.sweep(pool, fold)?
+            }
+            _ => None,
+        };
+        self.wrapped(ends)
     }
 
     pub fn sweep_faces(&self, values: &[Value]) -> Result<Odds> {
@@ -84,31 +90,30 @@ impl Evaluator<'_> {
             }),
             _ => None,
         };
-        match recipe {
-            Some(recipe) => self.sweep(&recipe, values, Visits::Faces(faces.clone())),
-            None => Ok(self.declined()),
-        }
+        let fold = self.new_fold(&values[0], &values[1], Visits::Faces(faces.clone()));
+        self.wrapped(recipe.map_or(Ok(None), |recipe| self.sweep(&recipe, fold))?)
     }
 
-    fn sweep(&self, pool: &Unrolled, values: &[Value], visits: Visits) -> Result<Odds> {
+    fn sweep(&self, pool: &Unrolled, fold: Fold) -> Result<Option<Odds>> {
         let has_tails = |source: &Source| source.faces().holds().any(Holds::OPEN);
         let is_other_fold = |fact: &Fact| match &fact.question.ask {
-            Ask::Fold(fold) => fold.start != values[0] || fold.function != values[1],
+            Ask::Fold(other) => other.start != fold.start || other.function != fold.function,
             _ => false,
         };
         if pool.sources.iter().any(has_tails)
             || pool.facts().iter().any(is_other_fold) && pool.has_at_most(FEW_ROLLS_AGAIN)
         {
-            return Ok(self.declined());
+            return Ok(None);
         }
-        match self.fold_unrolled(pool, &values[0], &values[1], visits)? {
-            Some(ends) => self.map(&ends, |end| Ok(Value::list([end.clone()]))),
-            None => Ok(self.declined()),
-        }
+        self.fold_unrolled(pool, fold)
     }
 
-    fn declined(&self) -> Odds {
-        self.hands.list(&[]).into()
+    /// A list of the last state, or an empty one to decline.
+    fn wrapped(&self, ends: Option<Odds>) -> Result<Odds> {
+        match ends {
+            Some(ends) => self.map(&ends, |end| Ok(Value::list([end.clone()]))),
+            None => Ok(self.hands.list(&[]).into()),
+        }
     }
 
     pub fn window(&self, pool: &Value, places: &Value) -> Result<Odds> {

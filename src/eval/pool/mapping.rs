@@ -11,7 +11,7 @@ use crate::{
     eval::{
         evaluator::Evaluator,
         memo::Site,
-        stop::{Result, Stop},
+        stop::{Result, tried},
         value::{Form, Holds, Odds, Operands, Shape, Source, Stream, Unrolled, Value},
     },
     plan::{FieldId, Fields},
@@ -227,11 +227,10 @@ impl Evaluator<'_> {
         let mut table = Vec::new();
         for image in images {
             self.budget.spend(20)?;
-            match image {
-                Ok(Odds::Sure(image)) => table.push(image),
-                Ok(Odds::Spread(_)) | Err(Stop::Error(_) | Stop::Unsettled) => return Ok(None),
-                Err(stop) => return Err(stop),
-            }
+            let Some(Odds::Sure(image)) = tried(image)? else {
+                return Ok(None);
+            };
+            table.push(image);
         }
         // A tail may be a roll in disguise, which must not be shared between equal faces.
         Ok((!Holds::of(&table).any(Holds::OPEN)).then_some(table))

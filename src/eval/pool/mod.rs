@@ -4,7 +4,9 @@
 //! [`crate::dist::pool`] answers in one sweep over the faces.
 
 mod ask;
+mod counters;
 mod folds;
+mod imitations;
 mod loops;
 mod mapping;
 mod meetings;
@@ -12,6 +14,7 @@ mod places;
 mod readings;
 mod scores;
 mod shaping;
+mod steps;
 mod table;
 mod together;
 mod totals;

@@ -296,9 +296,9 @@ impl<'t> Translation<'t> {
             }
             (Ask::Fold(fold), ..) => {
                 let id = self.folds.len();
-                self.folds.push(Folding::new(fold, shape.streams().count()));
+                self.folds.push(Folding::new(fold, shape, self.sources));
                 let streams = [first.clone(), second.unwrap_or(first)];
-                let (upward, gains) = (fold.is_upward(), fold.has_tally);
+                let (upward, gains) = (fold.is_upward(), fold.tally.is_some());
                 (
                     Reading::Fold {
                         streams,

@@ -42,6 +42,19 @@ impl Unrolled {
         matches!(self.shape.emitter, Emitter::Sets(_)) && self.shape.images.is_none()
     }
 
+    pub fn sets(&self) -> Option<Unrolled> {
+        let stream = self
+            .shape
+            .stream()
+            .filter(|_| !self.has_surplus() && self.most() <= MOST_SET_SIZE)?;
+        let shape = Shape {
+            emitter: Emitter::Sets(stream.clone()),
+            keys: Value::list((1..=self.most() as i64).map(Value::Whole)),
+            images: None,
+        };
+        Some(self.with_shape(Rc::new(shape)).in_form(Form::Pool))
+    }
+
     pub fn sorted(&self) -> Option<Unrolled> {
         (self.shape.stream().is_some() || self.is_sets())
             .then(|| self.clone().in_form(Form::Sorted))
@@ -161,42 +174,20 @@ impl Evaluator<'_> {
             .transpose()
     }
 
-    pub fn sets_unrolled(&self, pool: &Unrolled) -> Option<Odds> {
-        let stream = pool
-            .shape
-            .stream()
-            .filter(|_| !pool.has_surplus() && pool.most() <= MOST_SET_SIZE)?;
-        let sizes = Value::list((1..=pool.most() as i64).map(Value::Whole));
-        Some(
-            pool.with_shape(Rc::new(Shape {
-                emitter: Emitter::Sets(stream.clone()),
-                keys: sizes,
-                images: None,
-            }))
-            .in_form(Form::Pool)
-            .into(),
-        )
-    }
-
     /// The fold of the streams of a pool's recipe, if a sweep can follow it.
-    pub fn fold_unrolled(
-        &self,
-        pool: &Unrolled,
-        start: &Value,
-        function: &Value,
-        visits: Visits,
-    ) -> Result<Option<Odds>> {
-        let sweeps = (pool.shape.stream().is_some() || matches!(visits, Visits::Faces(_)))
-            && !pool.has_surplus()
-            && !Holds::of([start, function]).any(Holds::IDENTITY);
-        let fold = Ask::Fold(Rc::new(Fold {
-            start: start.clone(),
-            function: function.clone(),
-            has_tally: self
-                .definition(function)
-                .is_some_and(|function| function.adds_to_first),
-            visits,
-        }));
+    pub fn fold_unrolled(&self, pool: &Unrolled, fold: Fold) -> Result<Option<Odds>> {
+        if pool.has_surplus() || Holds::of([&fold.start, &fold.function]).any(Holds::IDENTITY) {
+            return Ok(None);
+        }
+        // Where only the presence of a face matters, fair dice are far quicker to count.
+        let is_presence = fold.visits == Visits::Showing && self.ignores(&fold.function, 2);
+        let pool = &match pool.shape.extensible() {
+            Some(stream) if is_presence => pool.with_faces(Stream::Unique(Rc::new(stream.clone()))),
+            _ if let Some(result) = self.imitated(pool, &fold)? => return Ok(Some(result)),
+            _ => pool.clone(),
+        };
+        let sweeps = pool.shape.stream().is_some() || matches!(fold.visits, Visits::Faces(_));
+        let fold = Ask::Fold(Rc::new(fold));
         if sweeps && self.can_fold(pool, &fold)? {
             self.ask(pool, fold).map(Some)
         } else {

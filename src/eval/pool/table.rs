@@ -107,7 +107,7 @@ impl Evaluator<'_> {
         };
         let joint = loop {
             let mut step = |fold: usize, state: i64, face: usize, copies: [u64; 2]| {
-                let next = folds[fold].step(self, state, &faces[face], copies);
+                let next = folds[fold].step(self, state, &faces[..=face], copies);
                 next.map_err(|stop| failure = Some(stop)).ok()?
             };
             match sweep::joint(

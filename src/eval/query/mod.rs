@@ -29,7 +29,7 @@ impl Evaluator<'_> {
             &values[..1],
             moments,
             what,
-            &|| self.roll_once(&values[0]),
+            &|| self.apply_once(&values[0], &[]),
             &|spread| match builtin {
                 Mean => self.mean(spread),
                 Variance | Sd => self.variance(spread),

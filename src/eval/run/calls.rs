@@ -168,13 +168,20 @@ impl Evaluator<'_> {
         self.apply_plain(die, &[])
     }
 
-    /// The same, where the caller remembers what it makes of it. A die with no name is then not kept.
-    pub fn roll_once(&self, die: &Value) -> Result<Odds> {
-        let id = self.function_of(die, 0)?;
+    /// As [`Self::apply_plain`], where the caller remembers what it makes of it. No argument is a pool.
+    pub fn apply_once(&self, function: &Value, arguments: &[Value]) -> Result<Odds> {
+        let id = self.function_of(function, arguments.len())?;
         if self.plan.functions[id].name.is_some() {
-            return self.roll(die);
+            return self.apply_plain(function, arguments);
         }
-        self.without_pools(self.enter(id, die.items())?)
+        let result = match (arguments, function.items()) {
+            (values, []) | ([], values) => self.enter(id, values),
+            (_, captures) => self.enter(
+                id,
+                &Values::from_iter(arguments.iter().chain(captures).cloned()),
+            ),
+        };
+        self.without_pools(result?)
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{
-    map::{Map, Round, in_state},
+    map::{Map, Round, first_value, in_state},
     rows::Rows,
     states::bundle,
     tallies::Channels,
@@ -39,24 +39,32 @@ impl Evaluator<'_> {
                 .copied()
                 .filter(|slot| !demoted.contains(slot))
                 .collect_vec();
-            let (counted, results): (Vec<Slot>, Vec<Slot>) =
-                flow.results.iter().partition(|slot| tallies.contains(slot));
+            let untouched = tallies
+                .iter()
+                .copied()
+                .filter(|&slot| !base[slot].is_amount())
+                .collect_vec();
+            let (mut counted, mut results) = (flow.results.clone(), flow.results.clone());
+            counted.retain(|slot| tallies.contains(slot));
+            results.retain(|slot| !tallies.contains(slot) || untouched.contains(slot));
+            let also_carried = [&demoted[..], &untouched].concat();
             let mut row = base.to_vec();
             tallies.iter().for_each(|&slot| row[slot] = Value::ZERO);
             let mut map = Map {
                 round,
                 base,
                 row,
-                states: Rows::new(flow.carried.len() + demoted.len()),
+                states: Rows::new(flow.carried.len() + also_carried.len()),
                 exits: Rows::new(results.len()),
                 gains: Rows::new(counted.len()),
-                carried: flow.carried.iter().chain(&demoted).copied().collect(),
+                carried: flow.carried.iter().chain(&also_carried).copied().collect(),
                 results,
                 counted,
+                untouched,
                 repeatable: FxHashSet::default(),
                 starts: Vec::new(),
                 chain: Chain::default(),
-                shifts: flow.shifts.as_deref().filter(|_| demoted.is_empty()),
+                shifts: flow.shifts.as_deref().filter(|_| also_carried.is_empty()),
                 rounds: Default::default(),
                 last_round: 0,
                 kept: 0,
@@ -66,7 +74,7 @@ impl Evaluator<'_> {
                     .items()
                     .iter()
                     .map(in_state)
-                    .chain(demoted.iter().map(|_| Value::ZERO));
+                    .chain(also_carried.iter().map(|&slot| first_value(&base[slot])));
                 map.starts
                     .push((map.states.number(values) as u32, weight.clone()));
             }
@@ -113,12 +121,12 @@ impl Evaluator<'_> {
             let mut tallies = channels.join(self, &ending.tallies)?.into_iter();
             let mut others = map.exits.row(ending.exit as usize).iter().cloned();
             let value = |slot| {
-                if map.counted.contains(slot) {
-                    tallies.next()
-                } else {
-                    others.next()
+                let tally = map.counted.contains(slot).then(|| tallies.next()).flatten();
+                let other = map.results.contains(slot).then(|| others.next()).flatten();
+                match (tally, other) {
+                    (Some(tally), other) if other.as_ref().is_none_or(Value::is_amount) => tally,
+                    (_, other) => other.unwrap_or_default(),
                 }
-                .unwrap_or_default()
             };
             mixer.add(
                 bundle(statement.flow.results.iter().map(value)),

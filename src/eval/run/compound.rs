@@ -236,23 +236,10 @@ impl Evaluator<'_> {
                 self.budget.spend(whole.items().len() as u64 * 8)?;
                 let changed = if let Step::Field(field) = step {
                     self.field(whole, *field)?;
-                    let others = whole
-                        .keys()
-                        .iter()
-                        .copied()
-                        .zip(whole.items().iter().cloned())
-                        .filter(|(key, _)| key != field);
-                    Value::record(others.merge_by([(*field, new)], |a, b| a.0 < b.0))
+                    whole.with_field(*field, new)
                 } else {
-                    let items = self.expect_list(whole)?;
-                    let place = self.place_in(items.len(), &values[2])?;
-                    Value::list(
-                        items[..place]
-                            .iter()
-                            .cloned()
-                            .chain([new])
-                            .chain(items[place + 1..].iter().cloned()),
-                    )
+                    let length = self.expect_list(whole)?.len();
+                    whole.with_item(self.place_in(length, &values[2])?, new)
                 };
                 self.checked(changed).map(Odds::Sure)
             },

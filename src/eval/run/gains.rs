@@ -39,7 +39,6 @@ impl Evaluator<'_> {
                 && !hold(&flow.inputs, Holds::NAMED)
                 && flow.results.len() == 1
         };
-        // Adding nothing would turn a truth into a number, and fail on a label.
         let has_rounds = |list: &Value| !list.is_zero();
         let can_add_to = |&tally: &Slot| {
             flow.results.contains(&tally)
@@ -52,9 +51,9 @@ impl Evaluator<'_> {
                     .flat_map(Odds::iter)
                     .all(|(list, _)| has_rounds(list))
                 || states.rows().all(|(row, _)| {
-                    Odds::unpack(&row[tally]).iter().all(|(start, _)| {
-                        !matches!(start, Value::Truth(_) | Value::Label(_) | Value::List(_))
-                    })
+                    Odds::unpack(&row[tally])
+                        .iter()
+                        .all(|(start, _)| start.is_amount())
                 })
         };
         flow.only_adds()

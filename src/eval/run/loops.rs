@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    map::Round,
+    map::{Round, first_value},
     states::{States, bundle},
 };
 use crate::{
@@ -43,6 +43,7 @@ impl Evaluator<'_> {
                 .inputs
                 .iter()
                 .map(|&slot| row[slot].clone())
+                .chain(flow.tallies.iter().map(|&slot| first_value(&row[slot])))
                 .chain([starts.clone()])
                 .collect();
             let endings = self.remember(Site::of(statement), &key, || {
@@ -51,36 +52,21 @@ impl Evaluator<'_> {
             if flow.tallies.iter().all(|&slot| row[slot].is_zero()) {
                 return Ok(endings);
             }
-            self.map(&endings, |ending| {
-                self.add_to_tallies(flow, round, row, ending)
-            })
+            self.map(&endings, |ending| self.add_to_tallies(flow, row, ending))
         })?;
         states.assign(self, &flow.results, &results, &flow.dead, true)
     }
 
-    /// A chain's tallies start at 0, so what they held before is added afterwards.
-    fn add_to_tallies(
-        &self,
-        flow: &Flow,
-        (before, _, after): Round,
-        row: &[Value],
-        ending: &Value,
-    ) -> Result<Value> {
+    /// A chain's tallies start at 0, so the amounts that they held before are added afterwards.
+    fn add_to_tallies(&self, flow: &Flow, row: &[Value], ending: &Value) -> Result<Value> {
         let values = if flow.results.len() == 1 {
             std::slice::from_ref(ending)
         } else {
             ending.items()
         };
-        // Adding nothing would turn a truth into a number, and fail on a label.
-        let is_spared = |slot: usize| match row[slot] {
-            Value::Truth(_) => !before
-                .iter()
-                .chain(after)
-                .any(|statement| statement.sets(slot)),
-            _ => matches!(row[slot], Value::Label(_) | Value::List(_)),
-        };
-        let result = |(&slot, value): (&usize, &Value)| match flow.tallies.contains(&slot) {
-            true if value.is_zero() && is_spared(slot) => Ok(row[slot].clone()),
+        let result = |(&slot, value): (&usize, &Value)| match flow.tallies.contains(&slot)
+            && row[slot].is_amount()
+        {
             true => self.operate(Operator::Add, &row[slot], value),
             false => Ok(value.clone()),
         };

@@ -37,6 +37,9 @@ pub struct Map<'e> {
     pub results: Vec<Slot>,
     /// The tallies that are read after the loop.
     pub counted: Vec<Slot>,
+    /// The tallies that start as no amount, such as a truth. They are carried too, as that value
+    /// until something is added to it, and then as 0.
+    pub untouched: Vec<Slot>,
     pub states: Rows,
     pub exits: Rows,
     pub gains: Rows,
@@ -57,7 +60,14 @@ impl Map<'_> {
     /// Where a round that ends in this row leads, and what it gains.
     #[inline]
     pub fn number(&mut self, row: &[Value], leaves: bool) -> (Target, u32) {
-        let gains = self.counted.iter().map(|&slot| &row[slot]);
+        let gains = self.counted.iter().map(|&slot| match &row[slot] {
+            gain if gain.is_amount() => gain,
+            _ => &Value::ZERO,
+        });
+        let kept = |slot: Slot| match &row[slot] {
+            value if self.untouched.contains(&slot) && value.is_amount() => &Value::ZERO,
+            value => value,
+        };
         let open_gains = Holds::of(gains.clone()).any(Holds::OPEN);
         let copy = |value: &Value, is_linked| {
             if is_linked {
@@ -70,10 +80,10 @@ impl Map<'_> {
             let results = self
                 .results
                 .iter()
-                .map(|&slot| copy(&row[slot], open_gains));
+                .map(|&slot| copy(kept(slot), open_gains));
             Target::Exit(self.exits.number(results) as u32)
         } else {
-            let carried = self.carried.iter().map(|&slot| in_state(&row[slot]));
+            let carried = self.carried.iter().map(|&slot| in_state(kept(slot)));
             Target::State(self.states.number(carried) as u32)
         };
         if self.counted.is_empty() {
@@ -94,6 +104,15 @@ impl Map<'_> {
         self.repeatable
             .iter()
             .any(|&gain| is_gain(&self.gains.row(gain as usize)[place]))
+    }
+}
+
+/// What a tally holds as a chain starts.
+pub fn first_value(tally: &Value) -> Value {
+    if tally.is_amount() {
+        Value::ZERO
+    } else {
+        tally.clone()
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
         evaluator::Evaluator,
         odds::{Mixer, least_common_multiple},
         stop::{Result, Stop, error_with, explored},
-        value::{Holds, Odds, Value},
+        value::{Holds, Odds, Small, Value},
     },
     plan::{Action, Demand, Expression, Fields, Flow, Reads, Slot, Statement},
     source::Span,
@@ -109,8 +109,41 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    /// Runs a statement of plain bookkeeping in a lone state, and says whether it was one.
+    #[inline]
+    fn quick_statement(&self, statement: &Statement, states: &mut States) -> Result<bool> {
+        let quick = |value: &Expression| value.simple.then(|| self.quick(value, states.row(0)))?;
+        let dead = &statement.flow.dead;
+        match &statement.action {
+            Action::Set(slot, value) if let Some(small) = quick(value) => {
+                let row = states.row_mut(0);
+                row[*slot] = small.into();
+                dead.iter().for_each(|&slot| row[slot] = Value::Nothing);
+                self.budget.spend(10)?;
+            }
+            Action::Branch(arms, otherwise) => {
+                let mut taken = otherwise;
+                for (condition, body) in arms {
+                    match quick(condition).and_then(Small::truth) {
+                        Some(false) => continue,
+                        Some(true) => taken = body,
+                        None => return Ok(false),
+                    }
+                    break;
+                }
+                self.run(taken, states)?;
+                states.forget(self, dead)?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
     #[inline]
     fn execute(&self, statement: &Statement, states: &mut States) -> Result<()> {
+        if states.len() == 1 && self.quick_statement(statement, states)? {
+            return Ok(());
+        }
         let flow = &statement.flow;
         match &statement.action {
             Action::Set(slot, value) => return self.set(*slot, value, flow, states),

@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 use dashu_base::BitTest;
 use dashu_int::IBig;
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::{
@@ -142,6 +143,14 @@ impl Value {
         )
     }
 
+    /// Whether adding 0 leaves it as it is. That makes a number of a truth, and fails on a label.
+    pub fn is_amount(&self) -> bool {
+        !matches!(
+            self,
+            Value::Truth(_) | Value::Label(_) | Value::List(_) | Value::Function(_)
+        )
+    }
+
     #[inline]
     pub fn small(&self) -> Option<i64> {
         match self {
@@ -214,6 +223,29 @@ impl Value {
     pub fn field(&self, field: FieldId) -> Value {
         let place = self.keys().iter().position(|&key| key == field);
         place.map_or(Value::ZERO, |place| self.items()[place].clone())
+    }
+
+    /// A record, or 0, with one field replaced.
+    pub fn with_field(&self, field: FieldId, new: Value) -> Value {
+        let fields = self
+            .keys()
+            .iter()
+            .copied()
+            .zip(self.items().iter().cloned());
+        let others = fields.filter(|&(key, _)| key != field);
+        Value::record(others.merge_by([(field, new)], |a, b| a.0 < b.0))
+    }
+
+    /// A list with the item at one of its places replaced.
+    pub fn with_item(&self, place: usize, new: Value) -> Value {
+        let (before, from) = self.items().split_at(place);
+        Value::list(
+            before
+                .iter()
+                .cloned()
+                .chain([new])
+                .chain(from[1..].iter().cloned()),
+        )
     }
 
     /// A record without its other fields; any other value as it is.

@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::{Holds, Odds, Shape, Source, Stream, Value, union_of};
+use crate::plan::Tally;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Unrolled {
@@ -60,8 +61,8 @@ pub struct Fold {
     pub start: Value,
     /// It takes the state, a face, and that face's copies in each stream.
     pub function: Value,
-    /// The function only adds to the state or, if that is a list, to its first item.
-    pub has_tally: bool,
+    /// The part of the state that the function only adds to.
+    pub tally: Option<Tally>,
     pub visits: Visits,
 }
 
@@ -202,6 +203,11 @@ impl Unrolled {
             ..self.clone()
         }
         .into()
+    }
+
+    /// Whether it has answers to agree with, and no tail that would lose its link to them.
+    pub fn can_be_released(&self) -> bool {
+        self.known.is_some() && !(self.holds() | self.shape.keys.holds()).any(Holds::OPEN)
     }
 
     pub fn in_form(self, form: Form) -> Unrolled {
