@@ -30,6 +30,7 @@ pub enum Site {
     Narrowed(u8),
     Imitation(u8),
     Places,
+    Linear,
     Step,
 }
 

@@ -18,6 +18,13 @@ impl Expression {
         }
     }
 
+    pub fn builtin(&self) -> Option<(Builtin, &[Expression])> {
+        match &self.operation {
+            Operation::Builtin(builtin, arguments) => Some((*builtin, arguments)),
+            _ => None,
+        }
+    }
+
     /// The two operands and the operator, if there are no more.
     pub fn binary(&self) -> Option<(&Expression, Operator, &Expression)> {
         match &self.operation {
@@ -57,6 +64,16 @@ impl Expression {
             .iter()
             .filter(|(operator, _)| *operator == Operator::Add);
         self.is_sum() && (test(first) || added.any(|(_, operand)| test(operand)))
+    }
+
+    /// The names, if it only asks whether they hold amounts.
+    pub fn tallies_asked(&self) -> Option<&[Expression]> {
+        match self.builtin()? {
+            (Builtin::Amounts, names) if names.iter().all(|name| name.local().is_some()) => {
+                Some(names)
+            }
+            _ => None,
+        }
     }
 
     /// The pool's slot and the test, for `count(name, test)`.

@@ -126,9 +126,13 @@ impl Action {
 }
 
 impl Expression {
-    /// Visits each mention of a slot that reads it.
+    /// Visits each mention of a slot that reads it. To ask whether a tally is an amount, before adding
+    /// to it, is no read of its own.
     pub fn each_slot_read(&self, visit: &mut dyn FnMut(Slot)) {
+        let mut only_asked = 0;
         self.walk(&mut |part| match &part.operation {
+            _ if let Some(tallies) = part.tallies_asked() => only_asked = tallies.len(),
+            Operation::Local(_) if only_asked > 0 => only_asked -= 1,
             Operation::Local(slot) => visit(*slot),
             Operation::Closure(_, slots) => slots.iter().copied().for_each(&mut *visit),
             _ => {}

@@ -6,7 +6,10 @@
 use std::collections::BTreeSet;
 
 use super::keys::is_coarse;
-use crate::plan::{Action, Expression, Flow, Memo, Operation, Shifts, Slot, Statement};
+use crate::{
+    compile::nodes::binary,
+    plan::{Action, Expression, Flow, Memo, Operation, Operator, Shifts, Slot, Statement},
+};
 
 /// Past this many, the parts that a function sees of its arguments would cost more than they save.
 const MOST_PARTS: usize = 16;
@@ -77,6 +80,17 @@ impl<'a> Survey<'a> {
                     self.exact.insert(*slot);
                     self.changed.insert(*slot);
                 }
+                Action::Branch(arms, _) => {
+                    arms.iter()
+                        .for_each(|(condition, _)| self.expression(condition));
+                    // One branch does not see what another changes.
+                    let (before, mut after) = (self.changed.clone(), BTreeSet::new());
+                    for body in action.bodies() {
+                        self.statements(body);
+                        after.append(&mut std::mem::replace(&mut self.changed, before.clone()));
+                    }
+                    self.changed = after;
+                }
                 _ => {
                     if let Action::For { list, .. } = action {
                         self.expression(list);
@@ -107,9 +121,31 @@ impl<'a> Survey<'a> {
             });
         }
         match &expression.operation {
+            // Only amounts are shifted.
+            _ if expression.tallies_asked().is_some() => {}
             _ if unchanged => self.parts.push(expression.clone()),
             Operation::Local(_) | Operation::Closure(..) => {
                 expression.each_slot_read(&mut |slot| self.exact.extend([slot]))
+            }
+            // It sees of its subject only which patterns fit.
+            Operation::Match(subject, arms)
+                if subject.local().is_some() && arms.iter().any(|arm| arm.patterns.is_empty()) =>
+            {
+                for (operator, operand) in arms.iter().flat_map(|arm| &arm.patterns) {
+                    let mut fits = binary(
+                        (**subject).clone(),
+                        *operator,
+                        operand.clone(),
+                        operand.span,
+                    );
+                    let ends = operand.range().filter(|_| *operator == Operator::In);
+                    fits.simple = match ends {
+                        Some(ends) => ends.iter().all(|end| end.simple),
+                        None => operand.simple && *operator != Operator::In,
+                    };
+                    self.expression(&fits);
+                }
+                arms.iter().for_each(|arm| self.expression(&arm.value));
             }
             Operation::Block(statements, result) => {
                 self.statements(statements);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Analysis, Live, expression::COSTLY, keys::coarse_key, shifts::shifts};
-use crate::plan::{Action, Builtin, Expression, Flow, Memo, Operation, Reads, Slot, Statement};
+use crate::plan::{Action, Expression, Flow, Memo, Reads, Slot, Statement};
 
 impl Analysis {
     pub(super) fn statements(&mut self, statements: &mut [Statement], live: &mut Live) {
@@ -44,8 +44,7 @@ impl Analysis {
                 let wanted = live.0.remove(slot).is_some();
                 // A value that nothing reads is worked out only for the errors that it may hold.
                 // A copy of a roll shows those as well, so the roll can still wait for a later read.
-                let only_looks = matches!(value.operation, Operation::Builtin(Builtin::Amounts, _));
-                let add = if wanted && !only_looks {
+                let add = if wanted && value.tallies_asked().is_none() {
                     Live::then
                 } else {
                     Live::or

@@ -6,14 +6,15 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::{
     forward,
-    frame::{Frame, holds, is_short},
+    frame::{Frame, Mentions, holds, is_short},
 };
 use crate::{
     compile::nodes::{set, sum, terms, times_sign, whole},
-    plan::{Action, Expression, Operation, Operator, Slot, Statement},
+    plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
 };
 
 const MOST_NODES: usize = 128;
@@ -66,6 +67,50 @@ fn counting(action: &Action) -> Option<(Slot, RangeInclusive<i64>, Slot, &Expres
         *tally,
         sum,
     ))
+}
+
+/// Writes the size of what a plain test keeps of a named pool as a count, also where that has a name.
+pub fn from_sizes(body: &mut Expression, functions: &[Function]) {
+    let as_count = |kept: &Expression| match kept.builtin()? {
+        (Builtin::Keep, arguments @ [pool, test]) if is_plain_test(test, functions) => Some((
+            pool.local()?,
+            Operation::Builtin(Builtin::Count, arguments.to_vec()),
+        )),
+        _ => None,
+    };
+    let mut named = Vec::new();
+    body.each_action(&mut |action| {
+        if let Action::Set(slot, value) = action {
+            named.extend(as_count(value).map(|count| (*slot, count)));
+        }
+    });
+    let mentions = if named.is_empty() {
+        Mentions::default()
+    } else {
+        Mentions::of(body)
+    };
+    let named: FxHashMap<_, _> = (named.into_iter())
+        .filter(|(slot, (pool, _))| mentions.writes(*slot) == 1 && mentions.writes(*pool) <= 1)
+        .collect();
+    body.change_parts(&mut |part| {
+        if let Some((Builtin::Size, [kept])) = part.builtin()
+            && let Some((_, count)) = as_count(kept).or_else(|| named.get(&kept.local()?).cloned())
+        {
+            part.operation = count;
+        }
+    });
+}
+
+/// Whether a test captures nothing, and only compares its argument with a number.
+fn is_plain_test(test: &Expression, functions: &[Function]) -> bool {
+    let Operation::Closure(id, captures) = &test.operation else {
+        return false;
+    };
+    let compared = functions[*id].body.binary();
+    captures.is_empty()
+        && compared.is_some_and(|(member, _, number)| {
+            member.local().is_some() && matches!(number.operation, Operation::Whole(_))
+        })
 }
 
 pub fn gather(body: &mut Expression) {

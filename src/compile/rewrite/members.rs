@@ -7,12 +7,13 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::{
+    asking::{counted_members, reads_place},
     frame::{Frame, Mentions},
     rounds::{Round, Surroundings, add_gain, function_of, named, unless_empty},
 };
 use crate::{
     compile::nodes::{after, binary, builtin, field, local, set, whole},
-    plan::{Action, Builtin, Expression, FieldId, Function, Operation, Slot, Statement, Step},
+    plan::{Action, Builtin, Expression, FieldId, Function, Operation, Slot, Statement},
 };
 
 pub fn sum_up(
@@ -55,7 +56,8 @@ impl Summer<'_, '_> {
         };
         let mut round = is_flat(body)
             .then(|| Round::of(body, &self.around))?
-            .filter(Round::only_adds)?;
+            .filter(Round::only_adds)
+            .filter(|round| counted_members(list, &round.body, *slot, self.functions).is_none())?;
         if let Some(members) = self.around.members(list) {
             // `each` would keep the order of a sorted list, which takes listing it.
             let pool = match list.operation {
@@ -97,31 +99,27 @@ impl Summer<'_, '_> {
         quick: Vec<Statement>,
         written: &Statement,
     ) -> Vec<Statement> {
-        let (span, mut statements) = (written.span, Vec::new());
-        let Some(suits) =
-            self.around
-                .are_amounts(tallies.iter().copied(), span, self.frame, &mut statements)
-        else {
+        let span = written.span;
+        let doubtful = tallies
+            .iter()
+            .filter(|&&tally| !self.around.is_amount(tally));
+        let doubtful = doubtful.map(|&tally| local(tally, span)).collect_vec();
+        if doubtful.is_empty() {
             return quick;
-        };
-        statements.push(Statement::new(
-            Action::Branch(vec![(suits, quick)], vec![written.clone()]),
-            span,
-        ));
-        statements
+        }
+        let suits = self.frame.add(None);
+        let choice = Action::Branch(vec![(local(suits, span), quick)], vec![written.clone()]);
+        vec![
+            set(suits, builtin(Builtin::Amounts, doubtful, span), span),
+            Statement::new(choice, span),
+        ]
     }
 
     /// The one or two pools, if a round reads its item only as a place in them. Each comes with a
     /// new slot, which the round then reads for the member at that place.
     fn pools_by_place(&mut self, round: &mut Round, item: Slot) -> Option<Vec<(Slot, Slot)>> {
-        let pool_at_place = |part: &Expression| match &part.operation {
-            Operation::Part(list, step) if let Step::Index(index) = &**step => self
-                .around
-                .members(list)?
-                .local()
-                .filter(|_| index.local() == Some(item)),
-            _ => None,
-        };
+        let pool_at_place =
+            |part: &Expression| self.around.members(reads_place(part, item)?)?.local();
         let mut reads = Vec::new();
         round
             .body

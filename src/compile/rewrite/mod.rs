@@ -3,6 +3,7 @@
 //! Each pass looks only at short expressions, at neighbouring statements or at one loop, so together
 //! they take time about in proportion to the plan.
 
+mod asking;
 mod calls;
 mod copies;
 mod counters;
@@ -16,8 +17,10 @@ mod lasts;
 mod margins;
 mod members;
 mod opposed;
+mod orders;
 mod records;
 mod recursion;
+mod reductions;
 mod rounds;
 mod sweeps;
 mod symbols;
@@ -90,6 +93,9 @@ fn simplify_body(
     if !fields.is_empty() {
         symbols::merge(body, frame, functions, fields);
     }
+    orders::drop_unseen(body);
+    counts::from_sizes(body, functions);
+    reductions::as_loops(body, frame, functions);
     counts::unroll(body, frame);
     members::sum_up(body, frame, functions, fields);
     sweeps::offer(body, frame, functions);

@@ -11,7 +11,6 @@ use super::{
 use crate::{
     compile::nodes::{after, binary, builtin, local, own_frame, set, whole},
     plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
-    source::Span,
 };
 
 /// What is known of the slots of the whole function.
@@ -47,23 +46,10 @@ impl Surroundings {
         })
     }
 
-    /// Asks whether some tallies hold amounts, unless that is certain. Adding a gain of 0 to any
-    /// other would not be the same as adding nothing.
-    pub fn are_amounts(
-        &self,
-        tallies: impl Iterator<Item = Slot>,
-        span: Span,
-        frame: &mut Frame,
-        out: &mut Vec<Statement>,
-    ) -> Option<Expression> {
-        let doubtful = tallies.filter(|&tally| !self.amounts.has_slot(tally));
-        let doubtful = doubtful.map(|tally| local(tally, span)).collect_vec();
-        (!doubtful.is_empty()).then(|| {
-            local(
-                named(&mut builtin(Builtin::Amounts, doubtful, span), frame, out),
-                span,
-            )
-        })
+    /// Whether a slot is sure to hold a number or a record. Adding 0 to anything else is not the
+    /// same as adding nothing.
+    pub fn is_amount(&self, slot: Slot) -> bool {
+        self.amounts.has_slot(slot)
     }
 
     /// What holds the members of a list that is sure to be sorted: its pool, or else the list itself.
@@ -112,7 +98,7 @@ impl Round {
         let (inside, everywhere) = (Mentions::of(&self.body), &around.mentions);
         let is_idle = |&slot: &Slot| {
             self.changes[&slot]
-                && around.amounts.has_slot(slot)
+                && around.is_amount(slot)
                 && everywhere.reads(slot) == inside.reads(slot)
         };
         self.changes

@@ -7,12 +7,13 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::{
+    asking::{asks_for, counted_members},
     emptiness::compared_with_zero,
     frame::{Frame, Mentions, holds, rolls},
-    rounds::{Round, Surroundings, function_of, is_copied, named, unless_empty},
+    rounds::{Round, Surroundings, add_gain, function_of, is_copied, named, unless_empty},
 };
 use crate::{
-    compile::nodes::{after, binary, builtin, item, local, set, whole},
+    compile::nodes::{after, binary, builtin, item, local, only_if, set, whole},
     plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement, Tally},
 };
 
@@ -49,7 +50,17 @@ fn sweep(
     let scratch = round.scratch(out, around);
     changes.sort_by_key(|variable, &only_adds| (scratch.contains(variable), !only_adds));
     let results = (changes.len() - scratch.len()).max(1);
-    let (kind, counts, others) = if around.members(list).is_some() {
+    let (kind, counts, others) = if let Some((pool, is_unique)) =
+        counted_members(list, &round.body, *slot, functions)
+    {
+        count_faces(&mut round.body, *slot, functions).filter(|(pools, _)| *pools == [pool])?;
+        let flag = Expression::new(Operation::Truth(is_unique), span);
+        (
+            Builtin::SweepMembers,
+            vec![pool],
+            vec![local(pool, span), flag],
+        )
+    } else if around.members(list).is_some() {
         let pool = match &mut list.operation {
             Operation::Builtin(Builtin::Sorted, arguments) => named(&mut arguments[0], frame, out),
             _ => named(list, frame, out),
@@ -63,28 +74,14 @@ fn sweep(
         (Builtin::SweepFaces, pools, others)
     };
 
-    // An amount that is only added to starts at 0, so that one sweep serves whatever it held.
-    let tallies = changes
-        .iter()
-        .filter_map(|(&variable, &only_adds)| only_adds.then_some(variable));
-    let are_amounts = around.are_amounts(tallies, span, frame, out);
-    let for_tally =
-        |only_adds: bool, of_amount: Expression, otherwise: Expression| match &are_amounts {
-            _ if !only_adds => otherwise,
-            Some(test) => Expression::new(
-                Operation::If(vec![(test.clone(), of_amount)], Box::new(otherwise)),
-                span,
-            ),
-            None => of_amount,
-        };
+    // What is only added to starts at 0, so that one sweep serves whatever it held. If that may be
+    // no amount, it starts as `false`, which shows afterwards that nothing was added.
     let (state, variables) = (frame.add(None), || changes.iter().zip(1..));
     let pack = |from_zero: bool| {
-        let value = |(&variable, &only_adds)| {
-            for_tally(
-                from_zero && only_adds,
-                whole(0, span),
-                local(variable, span),
-            )
+        let value = |(&variable, &only_adds)| match from_zero && only_adds {
+            true if around.is_amount(variable) => whole(0, span),
+            true => Expression::new(Operation::Truth(false), span),
+            false => local(variable, span),
         };
         builtin(Builtin::Pack, changes.iter().map(value).collect(), span)
     };
@@ -108,8 +105,14 @@ fn sweep(
     out.push(set(state, builtin(kind, arguments, span), span));
     let take_over = |((&variable, &only_adds), place)| {
         let value = item(item(local(state, span), 1), place);
-        let sum = binary(local(variable, span), Operator::Add, value.clone(), span);
-        set(variable, for_tally(only_adds, sum, value), span)
+        match only_adds {
+            true if around.is_amount(variable) => add_gain(variable, value),
+            true => {
+                let was_added = builtin(Builtin::Amounts, vec![value.clone()], span);
+                only_if(was_added, vec![add_gain(variable, value)])
+            }
+            false => set(variable, value, span),
+        }
     };
     Some((state, variables().take(results).map(take_over).collect()))
 }
@@ -156,33 +159,4 @@ fn count_faces(
             .count()
             == only_compared,
     ))
-}
-
-/// The pool, for `count(pool, == face)`; with true, for `any(pool, == face)` or `face in pool`.
-fn asks_for(part: &Expression, face: Slot, functions: &[Function]) -> Option<(Slot, bool)> {
-    let tests_for_face = |test: &Expression| match &test.operation {
-        Operation::Closure(id, captures) if *captures == [face] => {
-            let Function {
-                body, parameters, ..
-            } = &functions[*id];
-            let met = body
-                .binary()
-                .and_then(|(a, operator, b)| Some((a.local()?, operator, b.local()?)));
-            *parameters == 1
-                && matches!(met, Some((0, Operator::Equal, 1) | (1, Operator::Equal, 0)))
-        }
-        _ => false,
-    };
-    let (pool, is_presence) = match &part.operation {
-        Operation::Builtin(builtin @ (Builtin::Count | Builtin::Any), arguments)
-            if tests_for_face(&arguments[1]) =>
-        {
-            (&arguments[0], *builtin == Builtin::Any)
-        }
-        _ => match part.binary()? {
-            (sought, Operator::In, pool) if sought.local() == Some(face) => (pool, true),
-            _ => return None,
-        },
-    };
-    Some((pool.local().filter(|&pool| pool != face)?, is_presence))
 }

@@ -11,7 +11,7 @@ use crate::eval::{
     evaluator::Evaluator,
     memo::Site,
     stop::{Result, tried},
-    value::{Fold, Holds, Odds, Shape, Unrolled, Value},
+    value::{Fold, Holds, Odds, Shape, Unrolled, Value, Visits},
 };
 
 /// The most steps that are tried.
@@ -21,9 +21,12 @@ impl Evaluator<'_> {
     /// The last state of such a loop; `None` for any other.
     pub(super) fn counted_places(&self, pool: &Unrolled, fold: &Fold) -> Result<Option<Odds>> {
         let faces = &pool.shape.keys;
-        let suits = pool.shape.stream().is_some()
+        let suits = fold.visits == Visits::Members
+            && pool.shape.stream().is_some()
             && pool.has_only_numbers()
-            && fold.tally_of(&fold.start) == Some(Value::ZERO)
+            && fold
+                .tally_of(&fold.start)
+                .is_some_and(|idle| idle.small() == Some(0))
             && !Holds::of([&fold.start, &fold.function]).any(Holds::IDENTITY);
         let is_few = |size: &u64| size.saturating_mul(faces.items().len() as u64) <= MOST_TRIES;
         let Some(size) = pool.size().filter(|size| suits && is_few(size)) else {
@@ -71,6 +74,8 @@ impl Evaluator<'_> {
     /// add begin and end.
     fn places_that_add(&self, fold: &Fold, faces: &Value, size: u64) -> Result<Option<Value>> {
         let (mut state, mut adding) = (fold.start.clone(), None);
+        // 0, or `false` for a tally that must show whether anything was added to it.
+        let idle = fold.tally_of(&state).unwrap_or_default();
         for place in 0..size as i64 {
             let (mut gains, mut states) = (Vec::new(), Vec::new());
             for face in faces.items() {
@@ -80,17 +85,17 @@ impl Evaluator<'_> {
                     return Ok(None);
                 };
                 gains.extend(fold.tally_of(next));
-                states.push(fold.with_tally(next, Value::ZERO));
+                states.push(fold.with_tally(next, idle.clone()));
             }
             match states.into_iter().all_equal_value() {
                 Ok(next) if !next.holds().any(Holds::IDENTITY | Holds::POOL) => state = next,
                 _ => return Ok(None),
             }
-            if gains.iter().all(Value::is_zero) {
+            if gains.iter().all(|gain| *gain == idle) {
                 continue;
             }
             let (first_gains, places) = adding.get_or_insert_with(|| (gains.clone(), place..place));
-            if *first_gains != gains || places.end != place {
+            if *first_gains != gains || places.end != place || !gains.iter().all(Value::is_amount) {
                 return Ok(None);
             }
             places.end += 1;

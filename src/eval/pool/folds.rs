@@ -83,6 +83,7 @@ impl<'f> Folding<'f> {
         }
         let (times, copies) = match self.fold.visits {
             Visits::Members => (copies[0], [1, 1]),
+            Visits::CountedMembers => (copies[0], copies),
             Visits::Showing => (copies[0].min(1), copies),
             Visits::Faces(_) => (1, copies),
         };

@@ -43,13 +43,21 @@ fn can_sweep(pool: &Value) -> bool {
 
 impl Evaluator<'_> {
     pub fn sweep_members(&self, values: &[Value]) -> Result<Odds> {
-        let fold = self.new_fold(&values[0], &values[1], Visits::Members);
+        // With a fourth argument, the step takes a count, and true says that each face is visited once.
+        let visits = match values.get(3) {
+            None => Visits::Members,
+            Some(Value::Truth(true)) => Visits::Showing,
+            Some(_) => Visits::CountedMembers,
+        };
+        let fold = self.new_fold(&values[0], &values[1], visits);
         let ends = match &values[2] {
             Value::Unrolled(pool) if !has_many_rolls(pool) => None,
             Value::Unrolled(pool) if let Some(ends) = self.counted_places(pool, &fold)? => {
                 Some(ends)
             }
-            whole @ Value::Unrolled(pool) if can_sweep(whole) || pool.is_sets() => {
+            whole @ Value::Unrolled(pool)
+                if can_sweep(whole) || pool.is_sets() && fold.visits == Visits::Members =>
+            {
                 self.sweep(pool, fold)?
             }
             _ => None,

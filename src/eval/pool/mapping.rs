@@ -136,6 +136,12 @@ impl Evaluator<'_> {
                 }
             }
             None => match self.map_shape(&pool.shape, mapping, with)? {
+                Some(shape)
+                    if mapping == Mapping::Each
+                        && let Some(hand) = with_new_cards(pool, &shape) =>
+                {
+                    hand
+                }
                 Some(shape) => Unrolled {
                     surplus: Vec::new(),
                     ..pool.with_shape(shape)
@@ -279,4 +285,22 @@ impl Evaluator<'_> {
             .map(Odds::Sure)
         })
     }
+}
+
+/// A draw that nothing else reads, from a deck of what its cards become. Those can then be ranked.
+fn with_new_cards(pool: &Unrolled, mapped: &Shape) -> Option<Unrolled> {
+    let ([Source::Cards { count, deck }], Some(Stream::Sources(_)), 0, None) =
+        (&*pool.sources, pool.shape.stream(), pool.name, &pool.known)
+    else {
+        return None;
+    };
+    let (keys, images) = (mapped.keys.items(), mapped.members().items());
+    let image = |card| Some(images[keys.binary_search(card).ok()?].clone());
+    let cards: Vec<Value> = deck.items().iter().map(image).collect::<Option<_>>()?;
+    let source = Source::Cards {
+        count: *count,
+        deck: Value::pool(cards),
+    };
+    (!mapped.members().holds().any(Holds::UNORDERED))
+        .then(|| Unrolled::new(vec![source], pool.form))
 }

@@ -68,10 +68,10 @@ impl Evaluator<'_> {
                 known(second)?.map(|members| (Unrolled::clone(a), a.beside(members)))
             }
             (_, Value::Unrolled(b)) => {
-                let form = if matches!(first, Value::List(_)) {
-                    Form::Listed
-                } else {
-                    Form::Pool
+                let form = match first {
+                    Value::List(list) if list.items.iter().rev().is_sorted() => Form::Sorted,
+                    Value::List(_) => Form::Listed,
+                    _ => Form::Pool,
                 };
                 known(first)?.map(|members| (b.beside(members).in_form(form), Unrolled::clone(b)))
             }

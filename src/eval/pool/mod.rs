@@ -7,6 +7,7 @@ mod ask;
 mod counters;
 mod folds;
 mod imitations;
+mod linear;
 mod loops;
 mod mapping;
 mod meetings;

@@ -184,6 +184,7 @@ impl Evaluator<'_> {
         let pool = &match pool.shape.extensible() {
             Some(stream) if is_presence => pool.with_faces(Stream::Unique(Rc::new(stream.clone()))),
             _ if let Some(result) = self.imitated(pool, &fold)? => return Ok(Some(result)),
+            _ if let Some(result) = self.as_total(pool, &fold)? => return Ok(Some(result)),
             _ => pool.clone(),
         };
         let sweeps = pool.shape.stream().is_some() || matches!(fold.visits, Visits::Faces(_));

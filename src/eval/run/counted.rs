@@ -15,7 +15,7 @@ use crate::{
     eval::{
         evaluator::Evaluator,
         operators::check_bits,
-        stop::Result,
+        stop::{Result, Stop, error_with},
         value::{Holds, Odds, Value},
     },
     plan::{Expression, Flow, Reads, Slot, Statement},
@@ -78,7 +78,7 @@ impl Evaluator<'_> {
             self.map(&self.plain(list, row)?, |value| {
                 let length = self
                     .expect_list(value)
-                    .map_err(|stop| self.locate(stop, list.span))?
+                    .map_err(|stop| self.not_a_list(stop, list, row))?
                     .len();
                 Ok(if reads_item {
                     value.clone()
@@ -157,6 +157,19 @@ impl Evaluator<'_> {
             "round by round, merging equal states"
         });
         Ok(())
+    }
+
+    /// A pool has become its total by the time that it proves to be no list.
+    #[cold]
+    fn not_a_list(&self, stop: Stop, list: &Expression, row: &[Value]) -> Stop {
+        let stop = match self.evaluate(list, row) {
+            Ok(odds) if odds.holds().any(Holds::POOL) => error_with(
+                "`for` needs a list, but gets a pool, whose dice come in no order",
+                "To go through its dice, highest first, put it in `sorted(…)`. For that many rounds, write `1..` before it.",
+            ),
+            _ => stop,
+        };
+        self.locate(stop, list.span)
     }
 
     fn round(&self, body: Body, states: &mut States) -> Result<()> {

@@ -25,6 +25,9 @@ use crate::{
 /// After this many questions, a pool with few enough rolls is listed instead.
 const MANY_QUESTIONS: usize = 3;
 const FEW_ROLLS: f64 = 2_000.0;
+/// With each further question, so many times as many rolls are few, up to the most.
+const GROWTH: f64 = 4.0;
+const MOST_ROLLS: f64 = 200_000.0;
 
 /// The first named pool in some values that passes a test.
 fn find_pool(values: &[Value], test: impl Fn(&Unrolled) -> bool) -> Option<Rc<Unrolled>> {
@@ -182,14 +185,19 @@ impl Evaluator<'_> {
         place: usize,
     ) -> Result<()> {
         let row = states.row(place).to_vec();
-        let listable = |other: &Unrolled| {
-            other.name == pool.name
-                && other.has_at_most(FEW_ROLLS)
-                && other.answer(&Question::members(other)).is_none()
+        let listable = |further: usize| {
+            let few_rolls = MOST_ROLLS.min(FEW_ROLLS * libm::pow(GROWTH, further as f64));
+            find_pool(&row, |other| {
+                other.name == pool.name
+                    && other.has_at_most(few_rolls)
+                    && other.answer(&Question::members(other)).is_none()
+            })
         };
-        let whole = (pool.facts().len() >= MANY_QUESTIONS)
-            .then(|| find_pool(&row, listable))
-            .flatten();
+        let whole = pool
+            .facts()
+            .len()
+            .checked_sub(MANY_QUESTIONS)
+            .and_then(listable);
         let question = whole.map_or_else(
             || question.clone(),
             |whole| Rc::new(Question::members(&whole)),

@@ -72,6 +72,8 @@ pub enum Visits {
     Showing,
     /// Each member, highest first. The function takes no count.
     Members,
+    /// The same, with how many members show its face.
+    CountedMembers,
     /// Each of a rising or falling list of faces.
     Faces(Value),
 }
