@@ -3,12 +3,13 @@
 
 use std::rc::Rc;
 
+use super::readings::follows_tail;
 use crate::eval::{
     evaluator::Evaluator,
     stop::Result,
     value::{
         Ask, Emitter, Fact, Fold, Holds, Odds, Shape, Source, Stream, Unrolled, Value, Values,
-        Visits, sort_falling,
+        Visits, sort_falling, union_of,
     },
 };
 
@@ -29,12 +30,21 @@ fn has_many_rolls(pool: &Unrolled) -> bool {
 }
 
 /// Whether a sweep can follow a pool or list, and be exact.
-fn can_sweep(pool: &Value) -> bool {
+fn can_sweep(pool: &Value, visits: &Visits) -> bool {
     match pool {
         Value::Unrolled(pool) => {
+            let faces = union_of(
+                pool.sources
+                    .iter()
+                    .map(Source::faces)
+                    .chain([pool.shape.keys.clone()]),
+            );
+            let is_followed = |face: &Value| is_exact_face(face) || matches!(face, Value::Open(_));
             pool.shape.stream().is_some()
                 && !pool.has_surplus()
-                && pool.possible_members().iter().all(is_exact_face)
+                && pool.possible_members().iter().all(is_followed)
+                && (!faces.holds().any(Holds::OPEN)
+                    || follows_tail(&pool.shape, faces.items(), visits))
         }
         Value::Pool(members) | Value::List(members) => members.items.iter().all(is_exact_face),
         _ => false,
@@ -56,7 +66,8 @@ impl Evaluator<'_> {
                 Some(ends)
             }
             whole @ Value::Unrolled(pool)
-                if can_sweep(whole) || pool.is_sets() && fold.visits == Visits::Members =>
+                if can_sweep(whole, &fold.visits)
+                    || pool.is_sets() && fold.visits == Visits::Members =>
             {
                 self.sweep(pool, fold)?
             }
@@ -67,13 +78,14 @@ impl Evaluator<'_> {
 
     pub fn sweep_faces(&self, values: &[Value]) -> Result<Odds> {
         let (faces, pools) = (&values[2], &values[4..]);
+        let fold = self.new_fold(&values[0], &values[1], Visits::Faces(faces.clone()));
         let is_large = |pool: &Value| match pool {
             Value::Unrolled(pool) => pools.len() > 1 || has_many_rolls(pool),
             _ => false,
         };
         let items = faces.items();
         let suits = pools.iter().any(is_large)
-            && pools.iter().all(can_sweep)
+            && pools.iter().all(|pool| can_sweep(pool, &fold.visits))
             && matches!(faces, Value::List(_))
             && items.len() > FEW_FACES
             && items.iter().all(is_exact_face)
@@ -98,19 +110,15 @@ impl Evaluator<'_> {
             }),
             _ => None,
         };
-        let fold = self.new_fold(&values[0], &values[1], Visits::Faces(faces.clone()));
         self.wrapped(recipe.map_or(Ok(None), |recipe| self.sweep(&recipe, fold))?)
     }
 
     fn sweep(&self, pool: &Unrolled, fold: Fold) -> Result<Option<Odds>> {
-        let has_tails = |source: &Source| source.faces().holds().any(Holds::OPEN);
         let is_other_fold = |fact: &Fact| match &fact.question.ask {
             Ask::Fold(other) => other.start != fold.start || other.function != fold.function,
             _ => false,
         };
-        if pool.sources.iter().any(has_tails)
-            || pool.facts().iter().any(is_other_fold) && pool.has_at_most(FEW_ROLLS_AGAIN)
-        {
+        if pool.facts().iter().any(is_other_fold) && pool.has_at_most(FEW_ROLLS_AGAIN) {
             return Ok(None);
         }
         self.fold_unrolled(pool, fold)

@@ -6,7 +6,9 @@ use itertools::Itertools;
 use super::folds::Folding;
 use crate::{
     dist::pool::{self as sweep, Group, Reading},
-    eval::value::{Ask, Emitter, Holds, Odds, Question, Shape, Source, Stream, Value, all_fields},
+    eval::value::{
+        Ask, Emitter, Holds, Odds, Question, Shape, Source, Stream, Value, Visits, all_fields,
+    },
     plan::FieldId,
 };
 
@@ -234,7 +236,11 @@ impl<'t> Translation<'t> {
         let ranked_tails = tails_from.clone().filter(|_| ranks);
         self.drops_tails |= matches
             || ranks && tails_from.is_none()
-            || !matches!(question.ask, Ask::Total | Ask::Some | Ask::Members);
+            || match &question.ask {
+                Ask::Total | Ask::Some | Ask::Members => false,
+                Ask::Fold(fold) => !follows_tail(shape, self.faces, &fold.visits),
+                _ => true,
+            };
         let members = match question.ask {
             Ask::Fold(_) | Ask::Margin => Vec::new(),
             _ => self.members(shape),
@@ -333,6 +339,23 @@ impl<'t> Translation<'t> {
         self.readings.push(reading);
         decoder
     }
+}
+
+/// Whether the only tail among some faces is sure to come first, one die at a time. A step that its
+/// bounds settle is then right for every roll that it stands for.
+pub(super) fn follows_tail(shape: &Shape, faces: &[Value], visits: &Visits) -> bool {
+    let mut matches = false;
+    for stream in shape.streams() {
+        stream.walk(&mut |part| matches |= matches!(part, Stream::Unique(_) | Stream::Without(..)));
+    }
+    let [others @ .., tail @ Value::Open(_)] = faces else {
+        return false;
+    };
+    let is_below = |face: &Value| match face {
+        Value::Whole(_) => tail.low().is_some_and(|low| face <= low),
+        _ => face.is_nothing(),
+    };
+    *visits == Visits::Members && !matches && tail.high().is_none() && others.iter().all(is_below)
 }
 
 /// With no face below 0, a total that includes a tail is at least where the tails begin. So totals

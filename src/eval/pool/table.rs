@@ -103,6 +103,14 @@ impl Evaluator<'_> {
         // The table covers every roll, so a fold may fail on one that the earlier answers rule out.
         let give_up = |failure| match failure {
             Some(Stop::Error(_)) if questions.len() > 1 => Ok(None),
+            // A tail that a step needs to see more of.
+            Some(Stop::Unsettled)
+                if faces
+                    .last()
+                    .is_some_and(|face| matches!(face, Value::Open(_))) =>
+            {
+                Ok(None)
+            }
             failure => failure.map_or(Ok(None), Err),
         };
         let joint = loop {
