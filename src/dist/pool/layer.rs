@@ -1,9 +1,8 @@
 //! The weights that a sweep holds between two turns.
 
-use std::mem;
+use std::{iter, mem};
 
 use indexmap::IndexSet;
-use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
@@ -60,16 +59,27 @@ impl Layer {
             &mut dyn Iterator<Item = (Counts, Polynomial)>,
         ) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let keys = self.weights.entries.keys().enumerate();
-        let mut order = keys
-            .map(|(place, &(state, counts))| (state, place, counts))
-            .collect_vec();
-        order.sort_unstable_by_key(|&(state, place, _)| (state, place));
-        for keys in order.chunk_by(|first, second| first.0 == second.0) {
-            let mut weights = keys
-                .iter()
-                .map(|&(_, place, counts)| (counts, mem::take(&mut self.weights[place])));
-            take(&self.states[keys[0].0], &mut weights)?;
+        // Each state's weights are chained together, in the order in which they came.
+        const NONE: usize = usize::MAX;
+        let (mut firsts, mut nexts) = (
+            vec![NONE; self.states.len()],
+            vec![NONE; self.weights.entries.len()],
+        );
+        for (place, &(state, _)) in self.weights.entries.keys().enumerate().rev() {
+            nexts[place] = mem::replace(&mut firsts[state], place);
+        }
+        for (state, mut place) in self
+            .states
+            .iter()
+            .zip(firsts)
+            .filter(|&(_, first)| first != NONE)
+        {
+            let mut weights = iter::from_fn(|| {
+                let (&(_, counts), weight) = self.weights.entries.get_index_mut(place)?;
+                place = nexts[place];
+                Some((counts, mem::take(weight)))
+            });
+            take(state, &mut weights)?;
         }
         self.states.clear();
         self.weights.entries.clear();

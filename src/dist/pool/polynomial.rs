@@ -16,6 +16,9 @@ use crate::{
     },
 };
 
+/// The words that a polynomial holds without allocating.
+const INLINE: usize = 6;
+
 /// The layout that all the polynomials of one computation share.
 pub struct Shape<'a> {
     /// The words in a coefficient.
@@ -47,7 +50,7 @@ pub struct Polynomial {
     length: usize,
     /// The zero words before the first coefficient, kept so that growing downward is cheap too.
     spare: usize,
-    words: SmallVec<[Word; 6]>,
+    words: SmallVec<[Word; INLINE]>,
 }
 
 impl Polynomial {
@@ -154,6 +157,12 @@ impl Polynomial {
         }
         if self.is_empty() {
             self.low = low;
+            // Most weights of a sweep with many states are one short number.
+            if length == 1 && shape.width <= INLINE && !self.words.spilled() {
+                (self.length, self.spare) = (1, 0);
+                self.words = SmallVec::from_buf_and_len([0; INLINE], shape.width);
+                return Ok(&mut self.words);
+            }
         }
         let end = (low + length as i64).max(self.low + self.length as i64);
         let needed = end.abs_diff(low.min(self.low));

@@ -1,6 +1,7 @@
 //! Running a script's functions for the folds of a sweep, which knows their states only by number.
 
 use indexmap::IndexSet;
+use itertools::Either;
 use num_integer::Integer;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -32,8 +33,8 @@ pub(super) struct Folding<'f> {
     /// By the state, and the copies of the face in hand.
     moves: FxHashMap<(i64, [u64; 2]), Move>,
     face: Value,
-    /// For each state, how many of the lowest faces are known to leave it as it is.
-    idle_faces: FxHashMap<i64, usize>,
+    /// For each state, how many of the last faces are known to leave it as it is.
+    idle_faces: FxHashMap<Value, usize>,
     ends: FxHashMap<i64, Value>,
     /// What all the gains are multiples of, or 0 before the first; `None` if they stay in the state.
     unit: Option<i64>,
@@ -98,33 +99,37 @@ impl<'f> Folding<'f> {
             }
             [total, state] = [total + gain, next];
         }
-        if !matches!(self.fold.visits, Visits::Faces(_))
-            && self.is_final(evaluator, state, lower)?
-        {
+        // With two counts, trying them all would take as long as the sweep.
+        if self.counts < 2 && self.is_final(evaluator, state, lower)? {
             state = !state;
         }
         Ok(Some([total, state]))
     }
 
-    /// Whether none of the lowest faces would change a state, or add to its tally.
-    fn is_final(&mut self, evaluator: &Evaluator, state: i64, faces: &[Value]) -> Result<bool> {
-        if let Some(&idle) = self.idle_faces.get(&state) {
-            return Ok(idle >= faces.len());
+    /// Whether none of the faces to come would change a state, or add to its tally.
+    fn is_final(&mut self, evaluator: &Evaluator, state: i64, lower: &[Value]) -> Result<bool> {
+        let (value, visited) = &self.states[state as usize];
+        let (last_first, fewest) = match &self.fold.visits {
+            Visits::Faces(faces) => (Either::Left(faces.items()[*visited..].iter().rev()), 0),
+            _ => (Either::Right(lower.iter()), 1),
+        };
+        let to_come = last_first.len();
+        if let Some(&idle) = self.idle_faces.get(value) {
+            return Ok(idle >= to_come);
         }
-        let (value, mut idle) = (&self.states[state as usize].0, 0);
-        'faces: for face in faces {
-            for count in (1..=self.most_copies).filter(|_| !face.is_nothing()) {
+        let mut idle = 0;
+        'faces: for face in last_first {
+            for count in (fewest..=self.most_copies).filter(|_| !face.is_nothing()) {
                 evaluator.budget.spend(10)?;
-                let next =
-                    evaluator.fold_step(self.fold, value.clone(), face, &[count][..self.counts]);
+                let next = self.call(evaluator, value.clone(), face, &[count][..self.counts]);
                 if tried(next)?.flatten().as_ref() != Some(value) {
                     break 'faces;
                 }
             }
             idle += 1;
         }
-        self.idle_faces.insert(state, idle);
-        Ok(idle == faces.len())
+        self.idle_faces.insert(value.clone(), idle);
+        Ok(idle == to_come)
     }
 
     /// The result, from the gains and a state after which no face shows.
