@@ -31,6 +31,7 @@ pub enum Site {
     Imitation(u8),
     Places,
     Linear,
+    Overwrites,
     Step,
 }
 

@@ -63,6 +63,8 @@ pub struct Function {
     pub tally: Option<Tally>,
     /// For the step of a swept loop: how many items of its state, from the first, are read afterwards.
     pub results: Option<usize>,
+    /// It is such a step, whose state is one variable that it never reads.
+    pub overwrites: bool,
     /// The same rule as a loop, if it calls itself.
     pub as_loop: Option<FunctionId>,
     /// It is such a loop, and quicker for one call than the recursion is.
@@ -83,6 +85,7 @@ impl Function {
             costly: false,
             tally: None,
             results: None,
+            overwrites: false,
             as_loop: None,
             is_quicker: false,
         }

@@ -46,6 +46,10 @@ impl Surroundings {
         })
     }
 
+    pub fn reads(&self, slot: Slot) -> usize {
+        self.mentions.reads(slot)
+    }
+
     /// Whether a slot is sure to hold a number or a record. Adding 0 to anything else is not the
     /// same as adding nothing.
     pub fn is_amount(&self, slot: Slot) -> bool {

@@ -49,6 +49,7 @@ fn sweep(
     let mut changes = round.changes.clone();
     let scratch = round.scratch(out, around);
     changes.sort_by_key(|variable, &only_adds| (scratch.contains(variable), !only_adds));
+    let inside = Mentions::of(&round.body);
     let results = (changes.len() - scratch.len()).max(1);
     let (kind, counts, others) = if let Some((pool, is_unique)) =
         counted_members(list, &round.body, *slot, functions)
@@ -101,6 +102,12 @@ fn sweep(
     let function = functions.last_mut()?;
     function.tally = changes[0].then_some(Tally::Item(0));
     function.results = Some(results);
+    // Such a loop is swept backwards, which another question to its pools might not allow.
+    function.overwrites = changes.len() == 1
+        && changes.keys().all(|&variable| inside.reads(variable) == 0)
+        && counts
+            .iter()
+            .all(|&pool| around.reads(pool) == inside.reads(pool));
     let arguments = [pack(true), step].into_iter().chain(others).collect();
     out.push(set(state, builtin(kind, arguments, span), span));
     let take_over = |((&variable, &only_adds), place)| {

@@ -115,7 +115,10 @@ impl Evaluator<'_> {
 
     fn sweep(&self, pool: &Unrolled, fold: Fold) -> Result<Option<Odds>> {
         let is_other_fold = |fact: &Fact| match &fact.question.ask {
-            Ask::Fold(other) => other.start != fold.start || other.function != fold.function,
+            Ask::Fold(other) => {
+                other.function != fold.function
+                    || other.start != fold.start && !other.ends_at_change
+            }
             _ => false,
         };
         if pool.facts().iter().any(is_other_fold) && pool.has_at_most(FEW_ROLLS_AGAIN) {

@@ -4,10 +4,7 @@
 //! [`crate::dist::pool`] answers in one sweep over the faces.
 
 mod ask;
-mod counters;
 mod folds;
-mod imitations;
-mod linear;
 mod loops;
 mod mapping;
 mod meetings;
@@ -15,7 +12,6 @@ mod places;
 mod readings;
 mod scores;
 mod shaping;
-mod steps;
 mod table;
 mod together;
 mod totals;

@@ -8,10 +8,7 @@ use crate::{
     eval::{
         evaluator::Evaluator,
         stop::Result,
-        value::{
-            Ask, Emitter, Fold, Form, Holds, Odds, Shape, Stream, Unrolled, Value, Visits,
-            faces_of, union_of,
-        },
+        value::{Ask, Emitter, Form, Odds, Shape, Stream, Unrolled, Value, faces_of, union_of},
     },
     plan::Operator,
 };
@@ -172,27 +169,5 @@ impl Evaluator<'_> {
                 _ => self.ask(&pool, Ask::Straight),
             })
             .transpose()
-    }
-
-    /// The fold of the streams of a pool's recipe, if a sweep can follow it.
-    pub fn fold_unrolled(&self, pool: &Unrolled, fold: Fold) -> Result<Option<Odds>> {
-        if pool.has_surplus() || Holds::of([&fold.start, &fold.function]).any(Holds::IDENTITY) {
-            return Ok(None);
-        }
-        // Where only the presence of a face matters, fair dice are far quicker to count.
-        let is_presence = fold.visits == Visits::Showing && self.ignores(&fold.function, 2);
-        let pool = &match pool.shape.extensible() {
-            Some(stream) if is_presence => pool.with_faces(Stream::Unique(Rc::new(stream.clone()))),
-            _ if let Some(result) = self.imitated(pool, &fold)? => return Ok(Some(result)),
-            _ if let Some(result) = self.as_total(pool, &fold)? => return Ok(Some(result)),
-            _ => pool.clone(),
-        };
-        let sweeps = pool.shape.stream().is_some() || matches!(fold.visits, Visits::Faces(_));
-        let fold = Ask::Fold(Rc::new(fold));
-        if sweeps && self.can_fold(pool, &fold)? {
-            self.ask(pool, fold).map(Some)
-        } else {
-            Ok(None)
-        }
     }
 }

@@ -133,6 +133,14 @@ impl Stream {
         }
     }
 
+    /// The most members that can show one face.
+    pub fn most_copies(&self, sources: &[Source]) -> u64 {
+        match self {
+            Stream::Unique(_) => 1,
+            _ => self.size(sources).0,
+        }
+    }
+
     /// Whether some die may be a member of both.
     pub fn overlaps(&self, other: &Stream) -> bool {
         let mut shared = false;

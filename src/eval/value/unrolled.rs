@@ -64,6 +64,8 @@ pub struct Fold {
     /// The part of the state that the function only adds to.
     pub tally: Option<Tally>,
     pub visits: Visits,
+    /// No face is visited after the one that first changes the state.
+    pub ends_at_change: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]

@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::steps::MOST_TRIES;
 use crate::eval::{
     evaluator::Evaluator,
     memo::Site,
@@ -15,8 +16,8 @@ use crate::eval::{
     value::{Ask, Fold, Odds, Stream, Unrolled, Value, Visits},
 };
 
-/// A machine has about half the square of this many steps.
-const LARGEST_ANSWER: u64 = 2_000;
+/// A machine has about half the square of its largest answer in steps.
+const LARGEST_ANSWER: u64 = (2 * MOST_TRIES).isqrt();
 
 #[derive(Clone, Copy, PartialEq)]
 enum Machine {

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::steps::MOST_TRIES;
 use crate::eval::{
     evaluator::Evaluator,
     memo::Site,
@@ -14,12 +15,9 @@ use crate::eval::{
     value::{Fold, Holds, Odds, Shape, Unrolled, Value, Visits},
 };
 
-/// The most steps that are tried.
-const MOST_TRIES: u64 = 1_000_000;
-
 impl Evaluator<'_> {
     /// The last state of such a loop; `None` for any other.
-    pub(super) fn counted_places(&self, pool: &Unrolled, fold: &Fold) -> Result<Option<Odds>> {
+    pub fn counted_places(&self, pool: &Unrolled, fold: &Fold) -> Result<Option<Odds>> {
         let faces = &pool.shape.keys;
         let suits = fold.visits == Visits::Members
             && pool.shape.stream().is_some()

@@ -10,7 +10,7 @@ use crate::{
         evaluator::Evaluator,
         memo::Site,
         stop::{Result, tried},
-        value::{Fold, Shape, Source, Stream, Value, Values, Visits},
+        value::{Fold, Shape, Source, Value, Values, Visits},
     },
     plan::Operator,
 };
@@ -22,7 +22,7 @@ const MOST_SPREAD: u64 = 32;
 type Move = [i64; 2];
 
 /// One fold, and what has been worked out of it. Each method gives `None` if the function rolls.
-pub(super) struct Folding<'f> {
+pub struct Folding<'f> {
     fold: &'f Fold,
     /// How many counts of a face the function takes.
     counts: usize,
@@ -52,9 +52,9 @@ impl<'f> Folding<'f> {
             } else {
                 shape.streams().count()
             },
-            most_copies: match (&fold.visits, shape.stream()) {
-                (Visits::Members, _) | (_, Some(Stream::Unique(_))) => 1,
-                _ => shape.size(sources).0,
+            most_copies: match shape.stream() {
+                Some(stream) if fold.visits != Visits::Members => stream.most_copies(sources),
+                _ => 1,
             },
             states: [(fold.start.clone(), 0)].into_iter().collect(),
             moves: FxHashMap::default(),
@@ -99,8 +99,7 @@ impl<'f> Folding<'f> {
             }
             [total, state] = [total + gain, next];
         }
-        // With two counts, trying them all would take as long as the sweep.
-        if self.counts < 2 && self.is_final(evaluator, state, lower)? {
+        if self.is_final(evaluator, state, lower)? {
             state = !state;
         }
         Ok(Some([total, state]))
@@ -109,6 +108,10 @@ impl<'f> Folding<'f> {
     /// Whether none of the faces to come would change a state, or add to its tally.
     fn is_final(&mut self, evaluator: &Evaluator, state: i64, lower: &[Value]) -> Result<bool> {
         let (value, visited) = &self.states[state as usize];
+        // With two counts, trying them all would take as long as the sweep.
+        if self.fold.ends_at_change || self.counts > 1 {
+            return Ok(self.fold.has_ended(value));
+        }
         let (last_first, fewest) = match &self.fold.visits {
             Visits::Faces(faces) => (Either::Left(faces.items()[*visited..].iter().rev()), 0),
             _ => (Either::Right(lower.iter()), 1),
@@ -216,6 +219,7 @@ impl<'f> Folding<'f> {
         };
         for face in faces {
             let copies = match dealt {
+                _ if self.fold.has_ended(&value) => break,
                 Some(copies) if *face == self.face => copies,
                 Some(_) if (*face > self.face) == self.fold.is_upward() => break,
                 _ => [0, 0],

@@ -9,7 +9,14 @@ use crate::{
     plan::{Reads, Tally},
 };
 
+/// The most steps that are tried in the search for a short cut.
+pub const MOST_TRIES: u64 = 1_000_000;
+
 impl Fold {
+    pub(super) fn has_ended(&self, state: &Value) -> bool {
+        self.ends_at_change && *state != self.start
+    }
+
     /// The part of a state that the function only adds to.
     pub(super) fn tally_of(&self, state: &Value) -> Option<Value> {
         match (self.tally?, state) {
@@ -37,6 +44,7 @@ impl Evaluator<'_> {
             function: function.clone(),
             tally: self.definition(function).and_then(|step| step.tally),
             visits,
+            ends_at_change: false,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::steps::MOST_TRIES;
 use crate::{
     eval::{
         evaluator::Evaluator,
@@ -11,9 +12,6 @@ use crate::{
     },
     plan::Operator,
 };
-
-/// The most steps that are tried.
-const MOST_TRIES: u64 = 1_000_000;
 
 impl Evaluator<'_> {
     /// The result of such a fold; `None` for any other.
