@@ -3,7 +3,7 @@
 //! Every other question to a named pool splits the block's states by its answers. Nothing is asked
 //! after the result, so one question there need not: its answers can be worked with all at once.
 
-use super::frame::{Mentions, is_short};
+use super::frame::{Mentions, holds, is_short};
 use crate::{
     compile::nodes::builtin,
     plan::{Action, Builtin, Expression, Operation, Slot, Statement},
@@ -59,7 +59,8 @@ fn gives_no_pool(value: &Expression) -> bool {
     }
 }
 
-/// The last count that a play works out at most once, and that is not one question with its neighbours.
+/// The last read of such a pool, if that is a count which a play works out at most once, and which
+/// is not one question with its neighbours.
 fn last_count<'e>(
     value: &'e mut Expression,
     is_shared: &dyn Fn(Slot) -> bool,
@@ -70,24 +71,18 @@ fn last_count<'e>(
     }
     let counts = value
         .parts()
-        .iter()
-        .filter(|part| part.count().is_some())
+        .into_iter()
+        .filter_map(Expression::count)
         .count();
     let parts = match value.operation {
-        Match(_, ref mut arms) => {
-            return arms
-                .iter_mut()
-                .rev()
-                .find_map(|arm| last_count(&mut arm.value, is_shared));
-        }
+        Match(_, ref mut arms) => arms.iter_mut().map(|arm| &mut arm.value).collect(),
         Operators(..) if counts > 1 => return None,
         Operators(..) | Negate(_) | Not(_) | And(_) | Or(_) | If(..) | Record(_) => {
             value.parts_mut()
         }
         _ => return None,
     };
-    parts
-        .into_iter()
-        .rev()
-        .find_map(|part| last_count(part, is_shared))
+    let reads_one =
+        |part: &&mut Expression| holds(part, |read| read.local().is_some_and(is_shared));
+    last_count(parts.into_iter().rfind(reads_one)?, is_shared)
 }
