@@ -74,12 +74,18 @@ pub fn select(condition: Expression, then: Expression, otherwise: Expression) ->
     )
 }
 
-pub fn only_if(condition: Expression, statements: Vec<Statement>) -> Statement {
+pub fn is_above_zero(number: Expression) -> Expression {
+    let span = number.span;
+    binary(number, Operator::Greater, whole(0, span), span)
+}
+
+pub fn either(condition: Expression, then: Vec<Statement>, otherwise: Vec<Statement>) -> Statement {
     let span = condition.span;
-    Statement::new(
-        Action::Branch(vec![(condition, statements)], Vec::new()),
-        span,
-    )
+    Statement::new(Action::Branch(vec![(condition, then)], otherwise), span)
+}
+
+pub fn only_if(condition: Expression, statements: Vec<Statement>) -> Statement {
+    either(condition, statements, Vec::new())
 }
 
 /// Runs the body whose number, counted from 1, a slot holds.

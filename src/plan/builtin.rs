@@ -72,6 +72,7 @@ impl Builtin {
             SweepFaces | SweepMembers => place >= 2,
             Max | Min => arguments == 1,
             Without | PairOff => place < 2,
+            Amounts | Sweeps => true,
             Draw => place == 1,
             Sum | Size | Count | Any | All | Keep | Each | Highest | Lowest | DropHighest
             | DropLowest | Middle | Sorted | Unique | Sets | Straight | Fold | Subsets | Take
@@ -294,4 +295,6 @@ builtins! {
     Last "last";
     /// Whether all that its arguments may be are numbers or records. It leaves them unrolled.
     Amounts "amounts";
+    /// Whether the pools among its arguments are better swept than gone through roll by roll.
+    Sweeps "sweeps";
 }

@@ -98,6 +98,14 @@ impl Expression {
         }
     }
 
+    /// Whether it rolls a pool that nothing else can have asked anything.
+    pub fn is_new_pool(&self) -> bool {
+        matches!(
+            self.origin().operation,
+            Operation::Pool { .. } | Operation::Builtin(Builtin::Draw, _)
+        )
+    }
+
     /// Whether its form shows that it gives no pool.
     pub fn gives_no_pool(&self) -> bool {
         use Operation::*;

@@ -192,8 +192,10 @@ impl Analysis {
                 .collect(),
             Builtin(builtin, arguments) => {
                 let count = arguments.len();
-                let stays_pool =
-                    |place| *builtin != self::Builtin::Sum && builtin.takes_pool(place, count);
+                let stays_pool = |place| {
+                    !matches!(builtin, self::Builtin::Sum | self::Builtin::Amounts)
+                        && builtin.takes_pool(place, count)
+                };
                 // If one of two opposed pools must be named, a sweep needs both to be.
                 let opposed = matches!(builtin, self::Builtin::PairOff | self::Builtin::Without)
                     && arguments[..2]

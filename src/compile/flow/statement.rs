@@ -44,7 +44,13 @@ impl Analysis {
                 let wanted = live.0.remove(slot).is_some();
                 // A value that nothing reads is worked out only for the errors that it may hold.
                 // A copy of a roll shows those as well, so the roll can still wait for a later read.
-                let add = if wanted && value.tallies_asked().is_none() {
+                // So can a tally that is only asked whether it is an amount, unless it is used as a pool.
+                let is_total =
+                    |tally: &Expression| tally.local().is_some_and(|slot| !live.get(slot).as_pool);
+                let only_asks = value
+                    .tallies_asked()
+                    .is_some_and(|tallies| tallies.iter().all(is_total));
+                let add = if wanted && !only_asks {
                     Live::then
                 } else {
                     Live::or

@@ -1,5 +1,6 @@
 //! What the passes ask about a function's slots and expressions.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -58,6 +59,15 @@ impl Mentions {
             }
         });
         mentions
+    }
+
+    /// Puts new mentions in the place of some of these.
+    pub fn replace(&mut self, old: &Mentions, new: &Mentions) {
+        for &slot in old.0.keys().chain(new.0.keys()).unique() {
+            let (reads, writes) = self.0.entry(slot).or_default();
+            *reads = (*reads + new.reads(slot)).saturating_sub(old.reads(slot));
+            *writes = (*writes + new.writes(slot)).saturating_sub(old.writes(slot));
+        }
     }
 
     pub fn reads(&self, slot: Slot) -> usize {

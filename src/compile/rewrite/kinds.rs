@@ -50,10 +50,10 @@ impl Kinds {
         use Builtin::*;
         let is_single = self.kind == Kind::Single;
         match &expression.operation {
-            Operation::Whole(_)
-            | Operation::Number(_)
-            | Operation::Negate(_)
-            | Operation::Record(_) => true,
+            Operation::Whole(_) | Operation::Number(_) | Operation::Negate(_) => true,
+            Operation::Record(fields) => {
+                is_single || fields.iter().all(|(_, value)| self.has(value))
+            }
             Operation::Die(sides) if matches!(sides.operation, Operation::Whole(_)) => true,
             Operation::Local(slot) => self.has_slot(*slot),
             Operation::Block(_, result) => self.has(result),

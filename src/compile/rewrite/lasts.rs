@@ -39,11 +39,7 @@ pub fn release(body: &mut Expression) {
 /// The slot, if a statement names a new roll of a pool. No outer block can ask that anything.
 fn rolled_pool(statement: &Statement) -> Option<Slot> {
     match &statement.action {
-        Action::Set(slot, value) => matches!(
-            value.origin().operation,
-            Operation::Pool { .. } | Operation::Builtin(Builtin::Draw, _)
-        )
-        .then_some(*slot),
+        Action::Set(slot, value) => value.is_new_pool().then_some(*slot),
         _ => None,
     }
 }

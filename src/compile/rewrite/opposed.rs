@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     compile::nodes::{after, local, set},
-    plan::{Action, Builtin, Expression, Operation, Slot, Statement},
+    plan::{Action, Expression, Operation, Slot, Statement},
 };
 
 const MOST_NODES: usize = 256;
@@ -23,8 +23,7 @@ const MOST_READS: usize = 3;
 fn wants_name(pool: &Expression, mentions: &Mentions) -> bool {
     match pool.origin().operation {
         Operation::Local(slot) => mentions.writes(slot) > 1,
-        Operation::Pool { .. } | Operation::Builtin(Builtin::Draw, _) => true,
-        _ => false,
+        _ => pool.is_new_pool(),
     }
 }
 

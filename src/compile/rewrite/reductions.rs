@@ -1,15 +1,17 @@
 //! Writes a count or total over faces or places as a `for`, where its function asks a pool about each.
 //!
 //! `count(1..20, f => f in p)` asks twenty questions, and so tells apart every set of faces. As a loop,
-//! `members` or `sweeps` makes one question of it.
+//! `members` or `sweeps` makes one question of it. The call stays for the pools that they decline.
+
+use itertools::Itertools;
 
 use super::{
     asking::{asks_for, reads_place},
-    frame::{Frame, holds, is_short},
+    frame::{Frame, is_short},
 };
 use crate::{
-    compile::nodes::{after, binary, builtin, local, not, only_if, set, whole},
-    plan::{Action, Builtin, Expression, Function, Operation, Operator, Statement},
+    compile::nodes::{after, binary, builtin, local, not, only_if, select, set, whole},
+    plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
 };
 
 const MOST_NODES: usize = 64;
@@ -47,20 +49,20 @@ fn as_loop(call: &Expression, frame: &mut Frame, functions: &[Function]) -> Opti
     else {
         return None;
     };
-    let pool_asked = |part: &Expression| Some(captures[asks_for(part, 0, functions)?.0 - 1]);
-    let span = call.span;
+    if !is_short(body, MOST_NODES) || !frame.has_room() {
+        return None;
+    }
+    let (span, mut by_face, mut by_place) = (call.span, Vec::new(), Vec::new());
+    let outside = |slot: Slot| captures.get(slot.checked_sub(1)?).copied();
+    body.walk(&mut |part| {
+        by_face.extend(asks_for(part, 0, functions).and_then(|(pool, _)| outside(pool)));
+        by_place.extend(reads_place(part, 0).and_then(|list| outside(list.origin().local()?)));
+    });
+    let pools = by_face.iter().chain(&by_place).unique();
+    let pools = pools.map(|&pool| local(pool, span)).collect_vec();
     let list = match collection.local() {
-        _ if !is_short(body, MOST_NODES) || !frame.has_room() => return None,
-        Some(pool) if holds(body, |part| pool_asked(part) == Some(pool)) => {
-            builtin(Sorted, vec![collection.clone()], span)
-        }
-        _ if collection.range().is_some()
-            && holds(body, |part| {
-                pool_asked(part).is_some() || reads_place(part, 0).is_some()
-            }) =>
-        {
-            collection.clone()
-        }
+        Some(pool) if by_face.contains(&pool) => builtin(Sorted, vec![collection.clone()], span),
+        _ if collection.range().is_some() && !pools.is_empty() => collection.clone(),
         _ => return None,
     };
     // Only a count is sure to be no less than the 0 that the loop starts from, and none is an error.
@@ -72,9 +74,7 @@ fn as_loop(call: &Expression, frame: &mut Frame, functions: &[Function]) -> Opti
 
     let [item, result] = [(); 2].map(|()| frame.add(None));
     let mut value = body.clone();
-    value.change_slots(&mut |slot, _| {
-        *slot = slot.checked_sub(1).map_or(item, |place| captures[place])
-    });
+    value.change_slots(&mut |slot, _| *slot = outside(*slot).unwrap_or(item));
     let truth = |truth| Expression::new(Operation::Truth(truth), span);
     let add = |gain| {
         set(
@@ -112,11 +112,12 @@ fn as_loop(call: &Expression, frame: &mut Frame, functions: &[Function]) -> Opti
         },
         span,
     );
-    Some(after(
+    let looped = after(
         vec![set(result, start, span), rounds],
         local(result, span),
         span,
-    ))
+    );
+    Some(select(builtin(Sweeps, pools, span), looped, call.clone()))
 }
 
 /// Whether a list is a range that is sure not to be empty.

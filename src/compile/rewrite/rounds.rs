@@ -9,7 +9,7 @@ use super::{
     kinds::{Kind, Kinds},
 };
 use crate::{
-    compile::nodes::{after, binary, builtin, local, own_frame, set, whole},
+    compile::nodes::{after, binary, builtin, either, local, own_frame, set, whole},
     plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement},
 };
 
@@ -18,13 +18,15 @@ pub struct Surroundings {
     mentions: Mentions,
     /// Those that are set only once, to `sorted(…)`.
     sorted: FxHashSet<Slot>,
+    /// Those that are set to a new roll of a pool.
+    rolled: FxHashSet<Slot>,
     amounts: Kinds,
 }
 
 impl Surroundings {
     /// `None` for a function with no loop in it.
     pub fn of(body: &Expression) -> Option<Self> {
-        let mut sorted = FxHashSet::default();
+        let (mut sorted, mut rolled) = (FxHashSet::default(), FxHashSet::default());
         let mut has_loop = false;
         body.each_action(&mut |action| match action {
             Action::For { .. } | Action::Loop { .. } => has_loop = true,
@@ -33,6 +35,7 @@ impl Surroundings {
             {
                 sorted.extend([*slot])
             }
+            Action::Set(slot, value) if value.is_new_pool() => rolled.extend([*slot]),
             _ => {}
         });
         let mentions = has_loop.then(|| Mentions::of(body))?;
@@ -42,12 +45,25 @@ impl Surroundings {
         Some(Self {
             mentions,
             sorted,
+            rolled,
             amounts,
         })
     }
 
-    pub fn reads(&self, slot: Slot) -> usize {
-        self.mentions.reads(slot)
+    /// Keeps the mentions right for the loops around one that has been rewritten.
+    pub fn replace(&mut self, old: &Statement, new: &[Statement]) {
+        let of = |statements: &[Statement]| {
+            Mentions::of(&after(statements.to_vec(), whole(0, old.span), old.span))
+        };
+        self.mentions
+            .replace(&of(std::slice::from_ref(old)), &of(new));
+    }
+
+    /// Whether a pool is rolled in this function, and read nowhere but in a round with these mentions.
+    pub fn is_private(&self, pool: Slot, inside: &Mentions) -> bool {
+        self.rolled.contains(&pool)
+            && self.mentions.writes(pool) == 1
+            && self.mentions.reads(pool) == inside.reads(pool)
     }
 
     /// Whether a slot is sure to hold a number or a record. Adding 0 to anything else is not the
@@ -112,11 +128,12 @@ impl Round {
             .collect()
     }
 
-    /// The variables that it changes and nothing else reads, and that start anew in `before`.
+    /// The variables of its state that nothing else reads, and that start anew in `before`.
     pub fn scratch(&self, before: &[Statement], around: &Surroundings) -> Vec<Slot> {
         let inside = Mentions::of(&self.body);
         let is_scratch = |&slot: &Slot| {
-            around.mentions.reads(slot) == inside.reads(slot)
+            !self.changes[&slot]
+                && around.mentions.reads(slot) == inside.reads(slot)
                 && before.iter().any(|statement| statement.sets(slot))
         };
         self.changes.keys().copied().filter(is_scratch).collect()
@@ -130,7 +147,7 @@ impl Round {
         }
     }
 
-    fn statements(&self) -> &[Statement] {
+    pub fn statements(&self) -> &[Statement] {
         match &self.body.operation {
             Operation::Block(statements, _) => statements,
             _ => &[],
@@ -197,5 +214,5 @@ pub fn unless_empty(slots: &[Slot], written: Statement, quick: Vec<Statement>) -
         binary(size, Operator::Equal, whole(0, span), span)
     };
     let declined = Expression::new(Operation::Or(slots.iter().map(is_empty).collect()), span);
-    Statement::new(Action::Branch(vec![(declined, vec![written])], quick), span)
+    either(declined, vec![written], quick)
 }

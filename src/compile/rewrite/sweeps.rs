@@ -13,8 +13,8 @@ use super::{
     rounds::{Round, Surroundings, add_gain, function_of, is_copied, named, unless_empty},
 };
 use crate::{
-    compile::nodes::{after, binary, builtin, item, local, only_if, set, whole},
-    plan::{Action, Builtin, Expression, Function, Operation, Operator, Slot, Statement, Tally},
+    compile::nodes::{after, builtin, is_above_zero, item, local, only_if, set, whole},
+    plan::{Action, Builtin, Expression, Function, Operation, Slot, Statement, Tally},
 };
 
 pub fn offer(body: &mut Expression, frame: &mut Frame, functions: &mut Vec<Function>) {
@@ -105,9 +105,7 @@ fn sweep(
     // Such a loop is swept backwards, which another question to its pools might not allow.
     function.overwrites = changes.len() == 1
         && changes.keys().all(|&variable| inside.reads(variable) == 0)
-        && counts
-            .iter()
-            .all(|&pool| around.reads(pool) == inside.reads(pool));
+        && counts.iter().all(|&pool| around.is_private(pool, &inside));
     let arguments = [pack(true), step].into_iter().chain(others).collect();
     out.push(set(state, builtin(kind, arguments, span), span));
     let take_over = |((&variable, &only_adds), place)| {
@@ -151,9 +149,9 @@ fn count_faces(
     }
     round.change_parts(&mut |part| {
         if let Some((pool, is_presence)) = asks_for(part, face, functions) {
-            let (count, span) = (local(pool, part.span), part.span);
+            let count = local(pool, part.span);
             *part = match is_presence {
-                true => binary(count, Operator::Greater, whole(0, span), span),
+                true => is_above_zero(count),
                 false => count,
             };
         }

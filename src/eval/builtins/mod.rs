@@ -9,7 +9,7 @@ mod rolled;
 use super::{
     evaluator::Evaluator,
     memo::Site,
-    pool::Mapping,
+    pool::{Mapping, are_amounts, are_worth_a_sweep},
     stop::Result,
     value::{Odds, Operands, Value},
 };
@@ -49,10 +49,7 @@ impl Evaluator<'_> {
                 .try_fold(operands[0].clone(), |so_far, next| {
                     self.combine_extreme(builtin == Max, &so_far, next)
                 }),
-            Amounts => {
-                let mut outcomes = operands.iter().flat_map(Odds::iter);
-                Ok(Value::Truth(outcomes.all(|(value, _)| value.is_amount())).into())
-            }
+            Amounts => Ok(Value::Truth(are_amounts(&operands)).into()),
             Sum => self.totals(&operands[0], true),
             Size => self.counted(each(&|values| self.size(&values[0]))?),
             Count => self.counted(each(&|values| {
@@ -111,6 +108,7 @@ impl Evaluator<'_> {
                 .checked(Value::list(values.iter().cloned()))
                 .map(Odds::Sure),
             SweepMembers => self.sweep_members(values),
+            Sweeps => Ok(Value::Truth(are_worth_a_sweep(values)).into()),
             SweepFaces => self.sweep_faces(values),
             Rounds => remembered(&|| self.rounds(values).map(Odds::Sure)),
             Last => Ok(match &values[0] {

@@ -8,8 +8,8 @@ use crate::eval::{
     evaluator::Evaluator,
     stop::Result,
     value::{
-        Ask, Emitter, Fact, Fold, Holds, Odds, Shape, Source, Stream, Unrolled, Value, Values,
-        Visits, sort_falling, union_of,
+        Ask, Emitter, Fact, Fold, Form, Holds, Odds, Shape, Source, Stream, Unrolled, Value,
+        Values, Visits, sort_falling, union_of,
     },
 };
 
@@ -51,6 +51,35 @@ fn can_sweep(pool: &Value, visits: &Visits) -> bool {
     }
 }
 
+/// Whether adding 0 would leave all that some tallies may hold as it is.
+pub fn are_amounts(tallies: &[Odds]) -> bool {
+    tallies
+        .iter()
+        .flat_map(Odds::iter)
+        .all(|(value, _)| match value {
+            // A pool with no name is only waiting to be totalled.
+            Value::Unrolled(pool) => pool.name == 0 && pool.form == Form::Pool,
+            Value::Pool(_) => false,
+            _ => value.is_amount(),
+        })
+}
+
+/// Whether a sweep can follow the unrolled pools among some values, and is quicker than their rolls.
+pub fn are_worth_a_sweep(values: &[Value]) -> bool {
+    let pools = values
+        .iter()
+        .filter(|value| matches!(value, Value::Unrolled(_)));
+    is_any_large(pools.clone())
+        && pools
+            .into_iter()
+            .all(|pool| can_sweep(pool, &Visits::Showing))
+}
+
+fn is_any_large<'v>(mut pools: impl Iterator<Item = &'v Value> + Clone) -> bool {
+    let are_several = pools.clone().count() > 1;
+    pools.any(|pool| matches!(pool, Value::Unrolled(pool) if are_several || has_many_rolls(pool)))
+}
+
 impl Evaluator<'_> {
     pub fn sweep_members(&self, values: &[Value]) -> Result<Odds> {
         // With a fourth argument, the step takes a count, and true says that each face is visited once.
@@ -79,12 +108,8 @@ impl Evaluator<'_> {
     pub fn sweep_faces(&self, values: &[Value]) -> Result<Odds> {
         let (faces, pools) = (&values[2], &values[4..]);
         let fold = self.new_fold(&values[0], &values[1], Visits::Faces(faces.clone()));
-        let is_large = |pool: &Value| match pool {
-            Value::Unrolled(pool) => pools.len() > 1 || has_many_rolls(pool),
-            _ => false,
-        };
         let items = faces.items();
-        let suits = pools.iter().any(is_large)
+        let suits = is_any_large(pools.iter())
             && pools.iter().all(|pool| can_sweep(pool, &fold.visits))
             && matches!(faces, Value::List(_))
             && items.len() > FEW_FACES

@@ -16,5 +16,6 @@ mod table;
 mod together;
 mod totals;
 
+pub use loops::{are_amounts, are_worth_a_sweep};
 pub use mapping::Mapping;
 pub use together::Together;

@@ -61,8 +61,8 @@ impl Map<'_> {
     #[inline]
     pub fn number(&mut self, row: &[Value], leaves: bool) -> (Target, u32) {
         let gains = self.counted.iter().map(|&slot| match &row[slot] {
-            gain if gain.is_amount() => gain,
-            _ => &Value::ZERO,
+            value if self.untouched.contains(&slot) && !value.is_amount() => &Value::ZERO,
+            gain => gain,
         });
         let kept = |slot: Slot| match &row[slot] {
             value if self.untouched.contains(&slot) && value.is_amount() => &Value::ZERO,

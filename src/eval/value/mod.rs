@@ -145,10 +145,13 @@ impl Value {
 
     /// Whether adding 0 leaves it as it is. That makes a number of a truth, and fails on a label.
     pub fn is_amount(&self) -> bool {
-        !matches!(
-            self,
-            Value::Truth(_) | Value::Label(_) | Value::List(_) | Value::Function(_)
-        )
+        match self {
+            Value::Truth(_) | Value::Label(_) | Value::List(_) | Value::Function(_) => false,
+            Value::Record(record) => record.items.iter().all(|field| {
+                matches!(field, Value::Label(_) | Value::List(_)) || field.is_amount()
+            }),
+            _ => true,
+        }
     }
 
     #[inline]

@@ -3,8 +3,6 @@
 //! Its step is tried on every face at every place. If the rest of its state never depends on the
 //! face, and the places that add are neighbours and add alike, it is a total of those places.
 
-use std::rc::Rc;
-
 use itertools::Itertools;
 
 use super::steps::MOST_TRIES;
@@ -12,7 +10,7 @@ use crate::eval::{
     evaluator::Evaluator,
     memo::Site,
     stop::{Result, tried},
-    value::{Fold, Holds, Odds, Shape, Unrolled, Value, Visits},
+    value::{Fold, Holds, Odds, Unrolled, Value, Visits},
 };
 
 impl Evaluator<'_> {
@@ -56,16 +54,8 @@ impl Evaluator<'_> {
         else {
             return Ok(None);
         };
-        let images = Some(gains.clone()).filter(|gains| !gains.is_nothing());
-        let scored = kept.with_shape(Rc::new(Shape {
-            images,
-            ..Shape::clone(&kept.shape)
-        }));
-        let totals = self.totals(&scored.into(), true)?;
-        self.map(&totals, |total| {
-            Ok(self.fold_result(fold, &fold.with_tally(last, total.clone())))
-        })
-        .map(Some)
+        let scores = Some(gains.clone()).filter(|gains| !gains.is_nothing());
+        self.add_scores(fold, last, &kept, scores).map(Some)
     }
 
     /// A list: the last state, what each face adds unless that is itself, and where the places that

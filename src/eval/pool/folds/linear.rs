@@ -1,14 +1,12 @@
 //! A fold that adds so much for each die of a face, and does nothing else, is a total of scores.
 
-use std::rc::Rc;
-
 use super::steps::MOST_TRIES;
 use crate::{
     eval::{
         evaluator::Evaluator,
         memo::Site,
         stop::{Result, Stop, tried},
-        value::{Fold, Holds, Odds, Shape, Unrolled, Value, Visits},
+        value::{Fold, Holds, Odds, Unrolled, Value, Visits},
     },
     plan::Operator,
 };
@@ -41,19 +39,10 @@ impl Evaluator<'_> {
                 .unwrap_or_default()
                 .into())
         })?;
-        let Odds::Sure(scores @ Value::List(_)) = scores else {
-            return Ok(None);
-        };
-        let scored = pool.with_shape(Rc::new(Shape {
-            images: Some(scores),
-            ..Shape::clone(&pool.shape)
-        }));
-        let result = |total: &Value| {
-            let tally = self.operate(Operator::Add, &start, total)?;
-            Ok(self.fold_result(fold, &fold.with_tally(&fold.start, tally)))
-        };
-        self.map(&self.totals(&scored.into(), true)?, result)
-            .map(Some)
+        let scores = Some(scores.packed()).filter(|scores| matches!(scores, Value::List(_)));
+        scores
+            .map(|scores| self.add_scores(fold, &fold.start, pool, Some(scores)))
+            .transpose()
     }
 
     /// A list of what one die of each face adds, if any number of them add as many times that.

@@ -10,7 +10,7 @@ use crate::eval::{
     evaluator::Evaluator,
     memo::Site,
     stop::{Result, tried},
-    value::{Ask, Fold, Odds, Stream, Unrolled, Value, Visits},
+    value::{Fold, Odds, Stream, Unrolled, Value, Visits},
 };
 
 impl Evaluator<'_> {
@@ -34,11 +34,8 @@ impl Evaluator<'_> {
             .streams()
             .map(|stream| stream.most_copies(&pool.sources))
             .collect_vec();
-        // Ranks, and some earlier questions, can be swept in only one direction.
-        let mut is_free = pool
-            .facts()
-            .iter()
-            .all(|fact| matches!(&fact.question.ask, Ask::Fold(asked) if **asked == reversed));
+        // Some ranks can be swept in only one direction.
+        let mut is_free = true;
         for stream in pool.shape.streams() {
             stream.walk(&mut |part| is_free &= !matches!(part, Stream::Ranks(..)));
         }

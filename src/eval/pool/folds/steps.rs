@@ -1,12 +1,14 @@
 //! Calling a fold's function, and taking its state apart.
 
+use std::rc::Rc;
+
 use crate::{
     eval::{
         evaluator::Evaluator,
         stop::Result,
-        value::{Fold, Holds, Odds, Value, Visits},
+        value::{Fold, Holds, Odds, Shape, Unrolled, Value, Visits},
     },
-    plan::{Reads, Tally},
+    plan::{Operator, Reads, Tally},
 };
 
 /// The most steps that are tried in the search for a short cut.
@@ -66,6 +68,26 @@ impl Evaluator<'_> {
                 _ => None,
             },
         )
+    }
+
+    /// The result of a fold that comes to adding a score for each member to a state's tally. With no
+    /// list of scores, the members are their own.
+    pub(super) fn add_scores(
+        &self,
+        fold: &Fold,
+        state: &Value,
+        pool: &Unrolled,
+        scores: Option<Value>,
+    ) -> Result<Odds> {
+        let scored = pool.with_shape(Rc::new(Shape {
+            images: scores,
+            ..Shape::clone(&pool.shape)
+        }));
+        let start = fold.tally_of(state).unwrap_or_default();
+        self.map(&self.totals(&scored.into(), true)?, |total| {
+            let tally = self.operate(Operator::Add, &start, total)?;
+            Ok(self.fold_result(fold, &fold.with_tally(state, tally)))
+        })
     }
 
     /// What is wanted of a fold's last state.
