@@ -43,6 +43,17 @@ impl Expression {
         }
     }
 
+    /// The values among which an `if` or a `match` picks.
+    pub fn branches(&self) -> Option<Vec<&Expression>> {
+        match &self.operation {
+            Operation::If(arms, otherwise) => {
+                Some((arms.iter().map(|(_, value)| value).chain([&**otherwise])).collect())
+            }
+            Operation::Match(_, arms) => Some(arms.iter().map(|arm| &arm.value).collect()),
+            _ => None,
+        }
+    }
+
     /// Whether it only adds and subtracts.
     pub fn is_sum(&self) -> bool {
         let is_sign =

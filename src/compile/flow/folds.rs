@@ -64,15 +64,11 @@ fn sum_over_ends(
     expression: &Expression,
     count: &dyn Fn(&Expression) -> Option<usize>,
 ) -> Option<usize> {
-    let all = |ends: &mut dyn Iterator<Item = &Expression>| {
-        ends.map(|end| sum_over_ends(end, count)).sum()
-    };
     match &expression.operation {
         Operation::Block(_, result) => sum_over_ends(result, count),
-        Operation::If(arms, otherwise) => {
-            all(&mut arms.iter().map(|(_, value)| value).chain([&**otherwise]))
+        _ if let Some(ends) = expression.branches() => {
+            ends.into_iter().map(|end| sum_over_ends(end, count)).sum()
         }
-        Operation::Match(_, arms) => all(&mut arms.iter().map(|arm| &arm.value)),
         _ => count(expression),
     }
 }

@@ -116,14 +116,13 @@ pub fn is_short(expression: &Expression, most: usize) -> bool {
     fits(expression, &mut { most })
 }
 
-/// The parts of an expression that are worked out exactly once whenever it is.
-fn certain_parts(expression: &mut Expression) -> impl Iterator<Item = &mut Expression> {
-    let most = match expression.operation {
+/// How many parts of an expression, from the first, are worked out exactly once whenever it is.
+pub fn certain_parts(expression: &Expression) -> usize {
+    match expression.operation {
         Operation::Block(..) => 0,
         Operation::If(..) | Operation::Match(..) | Operation::And(_) | Operation::Or(_) => 1,
         _ => usize::MAX,
-    };
-    expression.parts_mut().into_iter().take(most)
+    }
 }
 
 /// The first of those parts, at any depth, that passes a test.
@@ -134,7 +133,8 @@ pub fn find_certain<'e>(
     if test(expression) {
         return Some(expression);
     }
-    certain_parts(expression).find_map(|part| find_certain(part, test))
+    let certain = certain_parts(expression);
+    (expression.parts_mut().into_iter().take(certain)).find_map(|part| find_certain(part, test))
 }
 
 /// The expression that a statement begins with, if it works that out just once.

@@ -57,10 +57,9 @@ impl Kinds {
             Operation::Die(sides) if matches!(sides.operation, Operation::Whole(_)) => true,
             Operation::Local(slot) => self.has_slot(*slot),
             Operation::Block(_, result) => self.has(result),
-            Operation::If(arms, otherwise) => {
-                self.has(otherwise) && arms.iter().all(|(_, value)| self.has(value))
+            _ if let Some(values) = expression.branches() => {
+                values.into_iter().all(|value| self.has(value))
             }
-            Operation::Match(_, arms) => arms.iter().all(|arm| self.has(&arm.value)),
             Operation::Operators(_, rest) => {
                 let is_arithmetic = |(operator, _): &(Operator, _)| {
                     use Operator::*;

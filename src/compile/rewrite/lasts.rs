@@ -46,10 +46,7 @@ fn rolled_pool(statement: &Statement) -> Option<Slot> {
 
 fn gives_no_pool(value: &Expression) -> bool {
     match &value.operation {
-        Operation::If(arms, otherwise) => {
-            gives_no_pool(otherwise) && arms.iter().all(|(_, value)| gives_no_pool(value))
-        }
-        Operation::Match(_, arms) => arms.iter().all(|arm| gives_no_pool(&arm.value)),
+        _ if let Some(values) = value.branches() => values.into_iter().all(gives_no_pool),
         Operation::And(_) | Operation::Or(_) | Operation::Not(_) | Operation::Record(_) => true,
         _ => value.gives_no_pool(),
     }

@@ -14,6 +14,7 @@ mod forward;
 mod frame;
 mod kinds;
 mod lasts;
+mod lists;
 mod margins;
 mod members;
 mod opposed;
@@ -85,6 +86,7 @@ fn simplify_body(
     functions: &mut Vec<Function>,
     fields: &mut Vec<String>,
 ) {
+    lists::split_lists(body, frame);
     if !fields.is_empty() {
         fields::expose(body, frame);
         records::split_records(body, frame, fields);

@@ -120,8 +120,8 @@ pub fn split_records(body: &mut Expression, frame: &mut Frame, field_names: &[St
     }
 }
 
-/// A field holds a pool's total, where a variable would hold the pool.
-fn as_field(value: Expression) -> Expression {
+/// A field or an item holds a pool's total, where a variable would hold the pool.
+pub fn as_part(value: Expression) -> Expression {
     let span = value.span;
     match value.operation {
         Operation::Builtin(Builtin::Sorted, _) => value,
@@ -185,7 +185,7 @@ impl Split<'_, '_> {
                 && let (Some(&slot), Operation::With(_, _, new)) =
                     (self.slots.get(&(*record, changed)), &mut value.operation)
             {
-                statement.action = Action::Set(slot, as_field(new.take()));
+                statement.action = Action::Set(slot, as_part(new.take()));
             }
             statement
                 .action
@@ -206,7 +206,7 @@ impl Split<'_, '_> {
                     },
                 ) if let Some(read) = self.gone.get(&record) => {
                     let mut values: BTreeMap<_, _> = written.into_iter().collect();
-                    let mut value = |field| values.remove(&field).map_or(whole(0, span), as_field);
+                    let mut value = |field| values.remove(&field).map_or(whole(0, span), as_part);
                     // The unread ones go first, where `flow` lets them share a roll that another reads.
                     let (unread, read): (Vec<_>, Vec<_>) = self
                         .fields(record)
